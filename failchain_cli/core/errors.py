@@ -1,0 +1,20 @@
+"""The errors that a user can act on. Any other exception is a bug in failchain."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class FailchainError(Exception):
+    """A wrong call or unusable input. The message is shown as it is, and the exit status is 2."""
+
+
+class BadRecordError(ValueError):
+    """One record cannot be read. It costs that record alone."""
+
+
+def did_you_mean(word: object, valid: Iterable[str]) -> str:
+    """The end of a message about a word that is not valid: the nearest one that is, or else all of them."""
+    choices = sorted(valid)
+    if nearest := get_close_matches(str(word), choices, n=1):
+        return f"did you mean '{nearest[0]}'?"
+    return f"choose from {', '.join(choices)}" if choices else "there is none to choose from"

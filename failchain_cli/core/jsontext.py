@@ -1,0 +1,52 @@
+"""JSON as logs hold it: with integers of any size, NaN, and the odd Python repr."""
+
+import ast
+import json
+import warnings
+from typing import Any
+
+import msgspec
+
+# orjson would turn integers past 64 bits into floats, and some exporters write trace ids that way.
+_decode = msgspec.json.Decoder().decode
+encode = msgspec.json.Encoder().encode
+
+# literal_eval needs about a hundred times the size of its text in memory.
+_LONGEST_REPR = 200_000
+
+
+def parse(text: str | bytes) -> Any:
+    """The value of JSON text. Raises ValueError, or RecursionError when it is nested too deeply."""
+    try:
+        return _decode(text)
+    except ValueError:
+        # Python's own writer also emits NaN, and half an emoji where a logger cut a string short.
+        value = json.loads(text, strict=False, parse_constant=lambda _: None)
+        return _decode(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+
+
+def dump(value: Any) -> str:
+    return encode(value).decode()
+
+
+def as_text(value: Any) -> str | None:
+    """Text as it is, None as it is, and any other value as JSON."""
+    return value if value is None or type(value) is str else encode(value).decode()
+
+
+def structure(value: Any) -> Any:
+    """The map or list that a text spells, as JSON or as a Python repr. Anything else comes back as it is."""
+    if not isinstance(value, str) or not value.lstrip().startswith(("{", "[")):
+        return value
+    try:
+        return parse(value)
+    except (ValueError, RecursionError):
+        return _from_repr(value) if len(value) <= _LONGEST_REPR else value
+
+
+def _from_repr(text: str) -> Any:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return _decode(encode(ast.literal_eval(text.strip())))
+    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        return text

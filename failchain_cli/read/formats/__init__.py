@@ -1,0 +1,13 @@
+"""One reader for each format. Each recognises its own records, and all give the same steps."""
+
+from failchain_cli.read.formats import native
+from failchain_cli.read.reader import Reader, Record
+
+READERS: tuple[Reader, ...] = (native.READER,)
+
+
+def reader_for(record: Record) -> Reader | None:
+    for reader in READERS:
+        if reader.recognises(record):
+            return reader
+    return None

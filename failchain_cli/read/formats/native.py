@@ -1,0 +1,196 @@
+"""The native record: one JSON object a step. docs/logging.md lists its fields."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, cast
+
+from failchain_cli.core.errors import BadRecordError
+from failchain_cli.core.jsontext import as_text, structure
+from failchain_cli.core.step import Status, Step
+from failchain_cli.core.vocabulary import PHASE_OF_STAGE, RESULT_STAGES
+from failchain_cli.read.reader import Reader, ReadOptions, Record
+from failchain_cli.read.values import as_boolean, as_id, as_number, as_time, clean_meta
+
+# Where a record has several names for a field, the leftmost wins.
+ALIASES = {
+    "trace_id": ("trace_id", "request_id", "task_id"),
+    "step_id": ("step_id", "step"),
+    "parent_id": ("parent_id",),
+    "ts": ("ts", "timestamp", "time"),
+    "stage": ("stage", "step_type"),
+    "name": ("name", "tool"),
+    "duration_ms": ("duration_ms",),
+    "input_value": ("input_value", "input", "args", "input_summary"),
+    "output_value": ("output_value", "output", "result", "output_summary"),
+    "error": ("error",),
+    "status": ("status",),
+    "meta": ("meta",),
+    "amends": ("amends",),
+}
+_FIELDS = frozenset(ALIASES)
+_NAMES = frozenset(name for names in ALIASES.values() for name in names)
+_OWN_KEYS = frozenset({"stage", "step_type", "history"})
+# Other formats have a trace_id too. These keys give them away.
+_FOREIGN_KEYS = frozenset(
+    {
+        *("attributes", "span_attributes", "spans", "span_data", "raw_otel_json", "observations", "run_type"),
+        *("dotted_order", "messages", "traj", "call_type", "parent_observation_id", "parentobservationid"),
+        *("start_time", "starttime", "end_time", "parent_run_id"),
+    }
+)
+
+# The chain of a record without an id, until grouping by user and time gives it one.
+UNGROUPED = ""
+
+
+def recognises(record: Record) -> bool:
+    if "trace_id" in record and "stage" in record:
+        return True
+    keys = {key.lower() for key in record}
+    has_id = not keys.isdisjoint(ALIASES["trace_id"])
+    return has_id and (not keys.isdisjoint(_OWN_KEYS) or keys.isdisjoint(_FOREIGN_KEYS))
+
+
+def read(record: Record, options: ReadOptions) -> Iterable[Step]:
+    if record.keys() <= _FIELDS:
+        return (_step(record, options),)
+    record = {key.strip().lower(): value for key, value in record.items()}
+    if isinstance(record.get("history"), list) and record.keys().isdisjoint(ALIASES["stage"]):
+        return _history(record, options)
+    return (_step(_under_own_names(record), options),)
+
+
+def _history(record: Record, options: ReadOptions) -> Iterator[Step]:
+    """A whole run on one line. Its own fields describe every step; its time is the first step's."""
+    run = _under_own_names({key: value for key, value in record.items() if key != "history"})
+    for position, entry in enumerate(record["history"]):
+        if not isinstance(entry, dict):
+            raise BadRecordError("an entry of its history is not an object")
+        fields = _under_own_names({key.strip().lower(): value for key, value in entry.items()})
+        fields["trace_id"] = run.get("trace_id", fields.get("trace_id"))
+        if position == 0:
+            fields = {"ts": run.get("ts"), **fields, "meta": run["meta"] | fields["meta"]}
+        yield _step(fields, options)
+    if run.get("error"):
+        yield _step({"trace_id": run.get("trace_id"), "stage": "final_output", "error": run["error"]}, options)
+
+
+def _under_own_names(record: Record) -> Record:
+    """The record with its aliases resolved, and whatever is not a field moved into meta."""
+    fields: Record = {}
+    meta = {key: value for key, value in record.items() if key not in _NAMES}
+    for field, names in ALIASES.items():
+        logged = [name for name in names if record.get(name) is not None]
+        if name := next((name for name in logged if record[name] != ""), logged[0] if logged else None):
+            fields[field] = record[name]
+            if name.endswith("_summary"):
+                meta["shortened"] = True
+    if record.get("tool") and not fields.get("stage"):
+        fields["stage"] = "tool_execute"
+    fields["meta"] = meta | _as_map(fields.get("meta"))
+    return fields
+
+
+def _step(fields: Record, options: ReadOptions) -> Step:
+    get = fields.get
+    meta = clean_meta(_as_map(meta)) if (meta := get("meta")) else {}
+    if "dependency" in meta and isinstance(meta["dependency"], dict):
+        meta = clean_meta(meta["dependency"]) | meta
+    stage = get("stage")
+    if type(stage) is not str or stage not in PHASE_OF_STAGE:
+        stage = _stage(stage, options)
+    step = Step(
+        as_id(get("trace_id")) or _ungrouped(meta, options),
+        as_id(get("step_id")),
+        as_id(get("parent_id")),
+        as_time(get("ts"), options.zone),
+        as_number(get("duration_ms")) or None,
+        stage,
+        as_text(get("name")) or None,
+        None,
+        as_text(get("input_value")) or None,
+        as_text(output := get("output_value")),
+        _error_text(error, meta) if (error := get("error")) else None,
+        meta,
+        "amendment" if "amends" in fields and as_boolean(fields["amends"]) else "step",
+    )
+    if word := get("status"):
+        step.status = _status(word, meta, options)
+    if type(output) is dict and "success" in output:
+        _read_tool_result(step, output)
+    if "traceback" in meta:
+        _join_traceback(step)
+    if "event" in meta and str(meta["event"]).lower() == "watchdog_timeout":
+        step.error = f"watchdog_timeout: {step.error}" if step.error else "watchdog_timeout"
+    if step.error:
+        step.status = step.status if step.status in ("skipped", "cancelled") else "error"
+    if output == "" and (stage not in RESULT_STAGES or step.status not in (None, "ok")):
+        step.output = None
+    return step
+
+
+def _as_map(meta: Any) -> Record:
+    if type(meta) is dict:
+        return meta
+    meta = structure(meta)
+    return meta if isinstance(meta, dict) else {"meta": meta} if meta else {}
+
+
+def _ungrouped(meta: Record, options: ReadOptions) -> str:
+    if options.gap_seconds is None:
+        raise BadRecordError("it has no trace_id (--group-gap groups such records by user and time)")
+    meta["inferred"] = True
+    return UNGROUPED
+
+
+def _stage(word: Any, options: ReadOptions) -> str | None:
+    text = as_id(word)
+    key = _word_key(text or "")
+    return key if key in PHASE_OF_STAGE else options.stage_words.get(key, text)
+
+
+def _status(word: Any, meta: Record, options: ReadOptions) -> Status | None:
+    if (code := as_number(word)) is not None and 100 <= code < 600:
+        meta.setdefault("http_status", code)
+        return "error" if code >= 400 else "ok"
+    status = options.status_words.get(_word_key(str(word)))
+    if status is None:
+        meta["unknown_status"] = word
+    return cast("Status | None", status)
+
+
+def _word_key(word: str) -> str:
+    return word.strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def _error_text(error: Any, meta: Record) -> str | None:
+    if isinstance(error, str):
+        return None if error.strip().lower() in ("", "none", "null") else error
+    if not isinstance(error, dict):
+        return as_text(error)
+    parts = {key.lower(): value for key, value in error.items() if value not in (None, "")}
+    for key in ("traceback", "stacktrace", "stack"):
+        if key in parts:
+            meta.setdefault("traceback", parts.pop(key))
+    if "code" in parts:
+        meta.setdefault("error_code", parts["code"])
+    meta.update(clean_meta({key: parts[key] for key in ("retryable", "http_status", "hint") if key in parts}))
+    if "message" in parts and parts.keys() <= {"type", "name", "code", "message", "retryable", "http_status", "hint"}:
+        return ": ".join(str(parts[key]) for key in ("type", "name", "message") if key in parts)
+    return as_text(parts) if parts else as_text(meta.get("traceback"))
+
+
+def _read_tool_result(step: Step, result: Record) -> None:
+    step.meta.update(clean_meta({"retryable": result.get("retryable"), "hint": result.get("hint")}))
+    if as_boolean(result["success"]) is False:
+        step.status = "error"
+        step.error = step.error or as_text(result.get("message") or result.get("error")) or step.output
+        step.meta.update(clean_meta({"error_code": result.get("code")}))
+
+
+def _join_traceback(step: Step) -> None:
+    frames = step.meta.pop("traceback")
+    traceback = "\n".join(map(str, frames)) if isinstance(frames, list) else str(frames)
+    step.error = traceback if (step.error or "") in traceback else f"{traceback.rstrip()}\n{step.error}"
+
+
+READER = Reader("native", "failchain's own record: one JSON object a step", recognises, read)
