@@ -1,0 +1,95 @@
+"""Content as text, and the envelopes that frameworks put around a tool's result."""
+
+from typing import Any, NamedTuple
+
+from failchain_cli.core.jsontext import as_text
+from failchain_cli.read.reader import Record
+from failchain_cli.read.records import as_map, as_word, decoded, first
+from failchain_cli.read.values import as_boolean, as_id
+
+# What producers write in place of content that they were told not to log.
+_PLACEHOLDERS = frozenset(
+    {"__REDACTED__", "[REDACTED]", "<redacted>", "redacted-by-litellm", "<not specified>", "<not serializable>"}
+)
+_LONGEST_PLACEHOLDER = max(map(len, _PLACEHOLDERS))
+_TEXT_BLOCKS = frozenset({"text", "input_text", "output_text"})
+_TYPED_VALUES = frozenset({"text", "json", "content", "error-text", "error-json"})
+_MCP_KEYS = frozenset({"content", "isError", "is_error", "structuredContent", "structured_content", "meta", "_meta"})
+# A result with none of these is in no envelope, and need not be parsed.
+_ENVELOPE_HINTS = ('"content"', '"text"', '"value"', '"blocks"', '"json"')
+
+
+class ToolResult(NamedTuple):
+    text: str | None
+    failed: bool = False  # flagged by the framework; what the text says is for the rules to judge
+    call_id: str | None = None
+    name: str | None = None
+
+
+def logged(value: Any) -> Any:
+    """The value, or None where it only stands in for hidden content."""
+    return None if type(value) is str and len(value) <= _LONGEST_PLACEHOLDER and value in _PLACEHOLDERS else value
+
+
+def message_body(raw: Record) -> Record:
+    """A message out of either wrapping that LangChain serialises it in, with its type."""
+    if "lc" in raw and type(raw.get("kwargs")) is dict:
+        path = raw.get("id")
+        class_name = as_word(path[-1]) if type(path) is list and path else ""
+        return {"type": class_name.removesuffix("chunk").removesuffix("message"), **raw["kwargs"]}
+    if type(raw.get("data")) is dict and "type" in raw and "content" in raw["data"]:
+        return {"type": raw["type"], **raw["data"]}
+    return raw
+
+
+def is_flagged(body: Record) -> bool:
+    flag = first(body, "is_error", "isError")
+    return as_word(body.get("status")) == "error" or (flag is not None and bool(as_boolean(flag)))
+
+
+def read_result(value: Any) -> ToolResult:
+    """What a tool returned, out of its envelopes."""
+    if type(value) is str and not any(hint in value for hint in _ENVELOPE_HINTS):
+        return ToolResult(logged(value))
+    content = decoded(value)
+    if type(content) is list and content:
+        texts = [_block_text(block) for block in content]
+        if None not in texts:
+            return ToolResult(logged("\n".join(filter(None, texts))))
+    body = message_body(as_map(content))
+    kind = as_word(body.get("type"))
+    if kind in _TYPED_VALUES and body.keys() == {"type", "value"}:
+        return ToolResult(read_result(body["value"]).text, kind.startswith("error"))
+    if _is_envelope(body):
+        return result_in(body, first(body, "content", "blocks"))
+    return ToolResult(as_text(value))
+
+
+def result_in(envelope: Record, content: Any) -> ToolResult:
+    """The result that a message or a part of one holds, with what the envelope says about it."""
+    inner = read_result(content)
+    call_id = first(envelope, "tool_call_id", "tool_use_id", "toolCallId", "toolUseId", "call_id")
+    name = first(envelope, "name", "toolName", "tool_name")
+    return ToolResult(inner.text, inner.failed or is_flagged(envelope), as_id(call_id), as_id(name))
+
+
+def _is_envelope(body: Record) -> bool:
+    if "content" not in body and "blocks" not in body:
+        return False
+    if "tool_call_id" in body or "toolUseId" in body or "raw_output" in body or body.get("type") == "tool":
+        return True
+    blocks = body.get("content")
+    if type(blocks) is not list or not body.keys() - {"status"} <= _MCP_KEYS:
+        return False
+    return "isError" in body or (bool(blocks) and all(_block_text(block) is not None for block in blocks))
+
+
+def _block_text(block: Any) -> str | None:
+    """The text of a content block. A tool's own data may have a `text` too, but does not look like this."""
+    if type(block) is not dict:
+        return None
+    if len(block) == 1 and "json" in block:
+        return as_text(block["json"])
+    is_block = len(block) == 1 or as_word(first(block, "type", "block_type")) in _TEXT_BLOCKS
+    text = block.get("text")
+    return text if is_block and type(text) is str else None

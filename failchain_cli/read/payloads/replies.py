@@ -1,0 +1,94 @@
+"""A model's reply: its message, and what the response around it says about how the call went."""
+
+import re
+from typing import Any, NamedTuple
+
+from failchain_cli.read.payloads.content import message_body
+from failchain_cli.read.payloads.messages import Message, is_message, is_part, read_message
+from failchain_cli.read.reader import Record
+from failchain_cli.read.records import as_list, as_map, as_word, decoded, first
+
+_FINISH_KEYS = ("finish_reason", "stop_reason", "finishReason", "stopReason", "done_reason")
+_USAGE_KEYS = ("usage", "usage_metadata", "usageMetadata", "token_usage", "tokenUsage")
+_TOKENS_IN = ("prompt_tokens", "input_tokens", "promptTokens", "inputTokens", "prompt_token_count", "promptTokenCount")
+_TOKENS_OUT = (
+    *("completion_tokens", "output_tokens", "completionTokens", "outputTokens"),
+    *("candidates_token_count", "candidatesTokenCount"),
+)
+_FINISH_IN_REPR = re.compile(r"\b(?:finish|stop)_reason='(\w+)'")
+
+
+class Reply(NamedTuple):
+    message: Message
+    meta: Record
+
+
+def read_reply(response: Any) -> Reply | None:
+    """None where the value is no response of a known shape, and so may be the model's own text."""
+    found = _locate(decoded(response))
+    if found is None:
+        return None
+    items, layers = found
+    message = Message("assistant")
+    for item in map(read_message, items):
+        message.calls += item.calls
+        if item.text is not None:
+            message.text = "\n".join(filter(None, (message.text, item.text)))
+    for item in items[-1:]:
+        body = message_body(as_map(item))
+        layers += [body, as_map(body.get("response_metadata"))]
+    meta: Record = {}
+    for layer in layers:
+        meta = _facts(layer) | meta
+    return Reply(message, meta)
+
+
+def token_counts(usage: Any) -> Record:
+    usage = as_map(usage)
+    return {"tokens_in": first(usage, *_TOKENS_IN), "tokens_out": first(usage, *_TOKENS_OUT)}
+
+
+def _locate(response: Any) -> tuple[list[Any], list[Record]] | None:
+    """The raw messages of a response, and the maps that they were nested in."""
+    if type(response) is list and response:
+        if all(map(is_part, response)):
+            return [{"role": "assistant", "content": response}], []
+        if any(type(item) is dict and is_message(item) for item in response):
+            return response, []
+        return _locate(response[0]) if len(response) == 1 else None
+    if type(response) is not dict:
+        return None
+    if is_message(response) or ("content" in response and "stop_reason" in response):
+        return [response], []
+    if alternatives := as_list(first(response, "choices", "generations", "candidates")):
+        chosen = as_map((as_list(alternatives[0]) or alternatives)[0])  # LangChain lists them per prompt
+        layers = [chosen, as_map(chosen.get("generation_info")), response, as_map(response.get("llm_output"))]
+        if message := as_map(first(chosen, "message", "content", "delta")):
+            return [message], layers
+        if "text" in chosen or first(chosen, *_FINISH_KEYS):
+            return [{"role": "assistant", "content": chosen.get("text")}], layers
+    for key in ("output", "message", "content"):
+        if type(response.get(key)) in (dict, list) and (inner := _locate(response[key])):
+            return inner[0], [response, *inner[1]]
+    # A response that was cut short or refused may hold no message at all.
+    is_response = response.get("object") in ("response", "chat.completion") or "usage_metadata" in response
+    return ([], [response]) if is_response else None
+
+
+def _facts(layer: Record) -> Record:
+    if not layer:
+        return {}
+    finish = first(layer, *_FINISH_KEYS) or as_map(layer.get("incomplete_details")).get("reason")
+    # smolagents keeps the provider's response only as a repr.
+    if not finish and type(layer.get("raw")) is str and (match := _FINISH_IN_REPR.search(layer["raw"])):
+        finish = match[1]
+    facts = {
+        "finish_reason": as_word(finish) or None,
+        "model": first(layer, "model", "model_name", "model_version"),
+        # LangChain keeps the provider's answer to a failed call, which says more than the exception.
+        "response_body": layer.get("body"),
+        "http_status": layer.get("status_code"),
+    }
+    if usage := first(layer, *_USAGE_KEYS):
+        facts |= token_counts(usage)
+    return {key: value for key, value in facts.items() if value is not None}

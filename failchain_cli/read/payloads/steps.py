@@ -1,0 +1,159 @@
+"""Fills a step from the input and output that were logged for it, as its stage calls for."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from failchain_cli.core.jsontext import as_text
+from failchain_cli.core.step import Status, Step
+from failchain_cli.read.payloads.content import ToolResult, logged, read_result
+from failchain_cli.read.payloads.messages import Message, ToolCall, history_in, read_message
+from failchain_cli.read.payloads.replies import Reply, read_reply
+from failchain_cli.read.payloads.tools import answer_in, call_arguments, request_settings
+from failchain_cli.read.reader import Record
+from failchain_cli.read.records import as_map, decoded, first, unquoted
+from failchain_cli.read.values import as_id, clean_meta
+
+# The tools through which frameworks have a model hand in its answer.
+_ANSWER_TOOLS = frozenset({"final_answer", "final_result", "set_model_response"})
+_REQUEST_KEYS = ("task", "question", "query", "prompt", "user_input", "input", "message")
+_ANSWER_KEYS = ("final_answer", "final_output", "answer", "output", "response", "result", "raw")
+# Beyond this, structured state is a dump that every step repeats.
+_LONGEST_STATE = 1000
+_ERROR_FLAG = re.compile(r'"status": ?"error"|"is_?[eE]rror": ?true')
+
+
+def span_status(failed: bool, start: int | None, end: int | None) -> Status:
+    return "error" if failed else "started" if end is None and start is not None else "ok"
+
+
+def may_flag_error(value: Any) -> bool:
+    """False for JSON text that cannot hold a failed tool message, and so need not be parsed in search of one."""
+    return type(value) is not str or _ERROR_FLAG.search(value) is not None
+
+
+def filled(step: Step, given: Any, returned: Any) -> list[Step]:
+    """The step with its input, output and meta in place, beside the echoes of the tool results that it quotes."""
+    if step.stage == "model_output":
+        return model_steps(step, given, reply_or_text(returned))
+    given, returned = logged(unquoted(given)), logged(unquoted(returned))
+    echoes = []
+    if step.stage == "tool_execute":
+        fill_tool(step, as_text(call_arguments(given)), read_result(returned))
+    elif step.stage == "agent":
+        echoes = _fill_agent(step, given, returned)
+    else:
+        step.input, step.output = as_text(given), as_text(returned)
+    step.meta = clean_meta(step.meta)
+    return [step, *echoes]
+
+
+def node_steps(step: Step, update: Any) -> list[Step]:
+    """A node of a graph. Its state repeats the steps around it, except for calls that reached no tool."""
+    step.meta = clean_meta(step.meta)
+    return [step, *_failed_results(step, history_in(update))] if may_flag_error(update) else [step]
+
+
+def reply_or_text(response: Any) -> Reply:
+    return read_reply(response) or Reply(Message("assistant", as_text(logged(response))), {})
+
+
+def model_steps(step: Step, request: Any, reply: Reply, history: list[Any] | None = None) -> list[Step]:
+    """A model call after its echoes. What the step's meta already says wins over the request and the reply."""
+    body = decoded(request := logged(request))
+    stated = {key: value for key, value in step.meta.items() if value is not None}
+    step.meta = request_settings(as_map(body)) | reply.meta | stated
+    step.input = as_text(request)
+    fill_model(step, reply.message)
+    return [*(_echo(step, step.ts, *quoted) for quoted in _latest_results(history or history_in(body))), step]
+
+
+def fill_model(step: Step, message: Message) -> None:
+    step.output = message.text
+    if message.calls:
+        step.meta["tool_calls"] = message.calls
+    if not message.text and (message.calls or step.status != "ok"):
+        step.output = None
+    step.meta = clean_meta(step.meta)
+    step.name = as_id(step.meta.get("model")) or step.name
+
+
+def fill_tool(step: Step, arguments: str | None, result: ToolResult) -> None:
+    step.input, step.output = arguments, result.text
+    if result.call_id and not step.meta.get("call_id"):
+        step.meta["call_id"] = result.call_id
+    if result.failed:
+        step.status, step.error, step.output = "error", step.error or result.text or None, None
+    elif step.name in _ANSWER_TOOLS and step.status == "ok":
+        step.stage, step.output = "final_output", answer_in(arguments) or result.text
+
+
+def _latest_results(history: list[Any]) -> Iterator[tuple[ToolResult, ToolCall | None]]:
+    """The tool results after the last assistant message, each with its call."""
+    results: list[ToolResult] = []
+    calls: list[ToolCall] = []
+    reached_assistant = False
+    for message in map(read_message, reversed(history)):
+        if message.role == "assistant":
+            reached_assistant = True
+            calls[:0] = message.calls  # in the Responses API each call is an item of its own
+        elif reached_assistant:
+            break
+        else:
+            results[:0] = message.results
+        if reached_assistant and not results:
+            break
+    for result in results:
+        call = take_call(calls, result)
+        # What an answer tool returns is the framework's acknowledgement of an earlier run's answer.
+        if result.failed or (call["name"] if call else result.name) not in _ANSWER_TOOLS:
+            yield result, call
+
+
+def take_call(unanswered: list[ToolCall], result: ToolResult) -> ToolCall | None:
+    """Removes the call that a result answers. Ids can repeat within a run, and old APIs have none."""
+    for position in reversed(range(len(unanswered))) if result.call_id else ():
+        if unanswered[position]["id"] == result.call_id:
+            return unanswered.pop(position)
+    for position, call in enumerate(unanswered):
+        if not (call["id"] and result.call_id) and result.name in (None, call["name"]):
+            return unanswered.pop(position)
+    return None
+
+
+def _echo(quoting: Step, ts: int | None, result: ToolResult, call: ToolCall | None) -> Step:
+    echo = Step(quoting.trace_id, quoting.step_id, quoting.parent_id, ts, None, "tool_execute", form="echo")
+    echo.name, echo.status = (call["name"] if call else None) or result.name, "ok"
+    fill_tool(echo, call["arguments"] if call else None, result)
+    return echo
+
+
+def _failed_results(step: Step, history: list[Any]) -> list[Step]:
+    end = None if step.ts is None else step.ts + round((step.duration_ms or 0) * 1000)
+    return [_echo(step, end, result, call) for result, call in _latest_results(history) if result.failed]
+
+
+def _fill_agent(step: Step, given: Any, returned: Any) -> list[Step]:
+    request, state = decoded(call_arguments(given)), decoded(returned)
+    if history := history_in(request):
+        asked = (message for message in map(read_message, reversed(history)) if message.role == "user")
+        step.input = next((message.text for message in asked if message.text), None)
+    else:
+        step.input = _gist(request, _REQUEST_KEYS)
+    if history := history_in(state):
+        last = read_message(history[-1])
+        step.output = (last.text or None) if last.role == "assistant" and not last.calls else None
+        return _failed_results(step, history)
+    reply = read_reply(state)
+    step.output = (reply.message.text or None) if reply else _gist(state, _ANSWER_KEYS)
+    return []
+
+
+def _gist(value: Any, keys: tuple[str, ...]) -> str | None:
+    fields: Record = as_map(value)
+    if type(text := first(fields, *keys)) is str:
+        return logged(text) or None
+    if type(value) is str and not value.startswith(("{", "[")):
+        return value or None
+    text = as_text(value) if value else None
+    return text if text and len(text) <= _LONGEST_STATE else None

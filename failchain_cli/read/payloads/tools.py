@@ -1,0 +1,132 @@
+"""The tools that a model is offered, and the arguments that one is called with."""
+
+from functools import lru_cache
+from typing import Any
+
+from failchain_cli.core.jsontext import as_text, structure
+from failchain_cli.read.payloads.content import logged
+from failchain_cli.read.reader import Record
+from failchain_cli.read.records import as_list, as_map, decoded, first, members
+from failchain_cli.read.values import as_id, as_number
+
+_SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema", "parameters_json_schema")
+_JSON_TYPES = frozenset({"string", "integer", "number", "boolean", "array", "object", "null"})
+_LIMIT_KEYS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens", "maxTokens")
+
+
+def request_settings(request: Any) -> Record:
+    """The meta that a request's body or parameters give."""
+    return dict(_settings_in_text(request)) if type(request) is str else _settings(as_map(request))
+
+
+@lru_cache(maxsize=128)
+def _settings_in_text(text: str) -> Record:
+    """An agent sends the same parameters and tools with every request, so each text is parsed once."""
+    return _settings(as_map(decoded(text)))
+
+
+def _settings(request: Record) -> Record:
+    if not request:
+        return {}
+    request = as_map(first(request, "config", "generationConfig", "inferenceConfig", "toolConfig")) | request
+    timeout = as_number(first(request, "timeout", "request_timeout"))
+    settings = {
+        "model": as_id(first(request, "model", "model_name")),
+        "max_tokens": first(request, *_LIMIT_KEYS),
+        "timeout_ms": timeout * 1000 if timeout else None,
+        "tools": offered_tools(first(request, "tools", "functions")),
+    }
+    return {key: value for key, value in settings.items() if value is not None}
+
+
+def offered_tools(definitions: Any) -> list[Record] | None:
+    """Each tool's name, and its JSON schema where there is one."""
+    if type(definitions) is str:
+        return list(_tools_in_text(definitions)) or None
+    tools: list[Record] = []
+    for definition in members(definitions):
+        tools += _tools_in_text(definition) if type(definition) is str else _tools_in(definition)
+    return tools or None
+
+
+@lru_cache(maxsize=512)
+def _tools_in_text(text: str) -> tuple[Record, ...]:
+    definitions = decoded(logged(text))
+    if type(definitions) is str:
+        # A bare name, unless it is JSON that a limit on attribute length cut short.
+        return () if text.startswith(("{", "[")) or not text else ({"name": text},)
+    return tuple(offered_tools(definitions) or ())
+
+
+def _tools_in(raw: Any) -> list[Record]:
+    definition = as_map(raw)
+    if declarations := as_list(first(definition, "function_declarations", "functionDeclarations")):
+        return [tool for declaration in declarations for tool in _tools_in(declaration)]
+    if "json_schema" in definition:
+        return offered_tools(definition["json_schema"]) or []
+    definition = as_map(first(definition, "function", "toolSpec")) or definition
+    name = as_id(definition.get("name"))
+    if name is None:
+        return []
+    schema = as_schema(first(definition, *_SCHEMA_KEYS))
+    return [{"name": name, "parameters": schema} if schema else {"name": name}]
+
+
+def as_schema(value: Any) -> Record | None:
+    """A tool's JSON schema, also from a map of each parameter to its description."""
+    schema = as_map(decoded(value))
+    if schema.keys() == {"json"} and "properties" in as_map(schema["json"]):
+        schema = schema["json"]
+    if schema.get("type") == "OBJECT":
+        return _with_json_types(schema)
+    if schema.get("type") == "object" or (type(schema.get("properties")) is dict and "type" not in schema):
+        return schema
+    if not schema or not all("type" in as_map(parameter) for parameter in schema.values()):
+        return None
+    return {
+        "type": "object",
+        "properties": {name: _parameter_schema(parameter) for name, parameter in schema.items()},
+        "required": [name for name, parameter in schema.items() if not parameter.get("nullable")],
+    }
+
+
+def _parameter_schema(parameter: Record) -> Record:
+    types = members(parameter["type"])
+    if not all(type(name) is str and name in _JSON_TYPES for name in types):
+        return {}  # any, image or audio
+    schema: Record = {key: parameter[key] for key in ("type", "enum", "items") if key in parameter}
+    return schema | {"type": [*types, "null"]} if parameter.get("nullable") and "null" not in types else schema
+
+
+def _with_json_types(schema: Record) -> Record:
+    """Gemini's schemas spell their types in capitals."""
+    lowered = dict(schema)
+    if type(schema.get("type")) is str:
+        lowered["type"] = schema["type"].lower()
+    if "items" in schema:
+        lowered["items"] = _with_json_types(as_map(schema["items"]))
+    if properties := as_map(schema.get("properties")):
+        lowered["properties"] = {name: _with_json_types(as_map(inner)) for name, inner in properties.items()}
+    return lowered
+
+
+def call_arguments(value: Any) -> Any:
+    """What a function was called with, out of the wrappers that tracing decorators put around it."""
+    if type(value) is str and '"kwargs"' not in value:
+        return logged(value)
+    wrapper = as_map(decoded(value))
+    if "input_str" in wrapper:
+        return wrapper.get("inputs") or structure(wrapper["input_str"])
+    if type(wrapper.get("kwargs")) is not dict or "lc" in wrapper or (len(wrapper) > 1 and "args" not in wrapper):
+        return value
+    positional, named = as_list(wrapper.get("args")), wrapper["kwargs"]
+    if not positional:
+        return named
+    # Positional arguments have no names, and must not pass for an object with fields missing.
+    return [*positional, named] if named else positional[0] if len(positional) == 1 else positional
+
+
+def answer_in(arguments: str | None) -> str | None:
+    """The answer that a model handed to an answer tool."""
+    fields = as_map(decoded(arguments))
+    return as_text(next(iter(fields.values()))) if len(fields) == 1 else arguments

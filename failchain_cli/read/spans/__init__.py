@@ -1,0 +1,1 @@
+"""OpenTelemetry spans, whichever container they came in, and the attribute conventions that turn them into steps."""

@@ -1,0 +1,62 @@
+"""Which stage a span is."""
+
+from failchain_cli.read.records import first
+from failchain_cli.read.spans import conventions
+from failchain_cli.read.spans.span import Span
+
+_AI_SDK_OPERATIONS = {
+    "doGenerate": "model_output",
+    "doStream": "model_output",
+    "doEmbed": "dependency_call",
+    "toolCall": "tool_execute",
+}
+
+
+def stage_of(span: Span) -> str:
+    stage = _declared_stage(span) or _implied_stage(span)
+    return stage_of_component(span.name) if stage == "agent" else stage
+
+
+def stage_of_component(name: str | None) -> str:
+    """Tracers call LangChain's parsers and prompts chains like any other, but name them after their classes."""
+    if name and name.endswith(("OutputParser", "ToolsParser")):
+        return "parse_result"
+    return "context_build" if name and name.endswith("PromptTemplate") else "agent"
+
+
+def _declared_stage(span: Span) -> str | None:
+    attributes = span.attributes
+    if type(operation := attributes.get("ai.operationId")) is str:
+        return _AI_SDK_OPERATIONS.get(operation.rpartition(".")[2], "agent")
+    for key in conventions.KIND:
+        if key in attributes and (stage := conventions.STAGE_OF_KIND.get(str(attributes[key]).lower())):
+            if stage == "model_output" and _repeats_its_parent(span):
+                return "agent"
+            # OpenInference has no kind for the Agents SDK's handoffs, and files them under tools.
+            is_handoff = stage == "tool_execute" and (span.name or "").startswith("handoff to ")
+            return "handoff" if is_handoff else stage
+    return None
+
+
+def _repeats_its_parent(span: Span) -> bool:
+    """ADK opens a second span inside call_llm, with no content. It matters only as the place of an error."""
+    attributes = span.attributes
+    return (
+        "gcp.vertex.agent.event_id" in attributes
+        and "gcp.vertex.agent.llm_request" not in attributes
+        and span.status != "error"
+    )
+
+
+def _implied_stage(span: Span) -> str:
+    attributes = span.attributes
+    if "gen_ai.tool.name" in attributes or attributes.get("mcp.method.name") == "tools/call":
+        return "tool_execute"
+    if span.kind not in ("server", "consumer") and first(attributes, *conventions.REMOTE_CALL) is not None:
+        return "dependency_call"
+    if "gcp.vertex.agent.llm_request" in attributes or "request_data" in attributes:
+        return "model_output"
+    # An agent's span may name its model too, but is not the client of one.
+    if "gen_ai.request.model" in attributes and (span.kind == "client" or "gen_ai.agent.name" not in attributes):
+        return "model_output"
+    return "dependency_call" if span.kind == "client" else "agent"

@@ -1,0 +1,138 @@
+"""From a span to its step, by way of the attribute conventions."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from failchain_cli.core.jsontext import structure
+from failchain_cli.core.step import Step
+from failchain_cli.read.payloads.content import logged
+from failchain_cli.read.payloads.langchain import graph_meta, is_graph_node
+from failchain_cli.read.payloads.messages import history_in
+from failchain_cli.read.payloads.replies import Reply, read_reply
+from failchain_cli.read.payloads.steps import (
+    filled,
+    may_flag_error,
+    model_steps,
+    node_steps,
+    reply_or_text,
+    span_status,
+)
+from failchain_cli.read.payloads.tools import as_schema, offered_tools, request_settings
+from failchain_cli.read.payloads.tracebacks import error_text
+from failchain_cli.read.reader import Record
+from failchain_cli.read.records import as_list, as_map, as_word, decoded, first, members
+from failchain_cli.read.spans import conventions
+from failchain_cli.read.spans.events import event_content
+from failchain_cli.read.spans.lists import listed_attributes
+from failchain_cli.read.spans.span import Span
+from failchain_cli.read.spans.stages import stage_of
+from failchain_cli.read.values import as_boolean, as_id, as_number, between_ms
+
+
+def span_steps(span: Span, known: Record | None = None) -> list[Step]:
+    """The span's step, and the echoes of tool results that it quotes. `known` is meta from outside its attributes."""
+    stage = stage_of(span)
+    attributes = span.attributes
+    if span.events or "events" in attributes:
+        attributes = event_content(span, stage) | attributes
+    step = Step(span.trace_id, span.span_id, span.parent_id, span.start, between_ms(span.start, span.end), stage)
+    step.form, step.name, step.meta = "span", span.name, dict(known or ())
+    for key, names in _for_stage(conventions.META, stage).items():
+        if (value := first(attributes, *names)) is not None:
+            step.meta[key] = value
+    if release := first(span.resource, "service.version"):
+        step.meta["release"] = release
+    metadata = as_map(decoded(attributes.get("metadata")))
+    if metadata:
+        step.meta = graph_meta(metadata, stage) | step.meta
+    _set_outcome(step, span)
+
+    given = first(attributes, *_for_stage(conventions.INPUT, stage))
+    returned = first(attributes, *_for_stage(conventions.OUTPUT, stage))
+    if "gcp.vertex.agent.llm_request" in attributes:
+        given, returned = _adk_payloads(stage, given, returned)
+    if stage == "model_output":
+        return _model_steps(step, attributes, given, returned)
+    if stage == "agent" and is_graph_node(metadata):
+        return node_steps(step, returned)
+    if stage == "tool_execute":
+        step.name = as_id(first(attributes, *conventions.TOOL_NAME)) or step.name
+        step.meta["schema"] = as_schema(first(attributes, *conventions.TOOL_SCHEMA))
+        if metadata and type(given) is str and given.startswith("{'"):
+            given = structure(given)  # LangChain prints arguments that it has already parsed
+    elif stage == "dependency_call":
+        step.name = _service(step.meta, attributes) or step.name
+    elif stage == "retrieval":
+        returned = first(listed_attributes(attributes), *conventions.LISTED_DOCUMENTS) or returned
+    return filled(step, given, returned)
+
+
+def _for_stage(table: dict[str | None, Any], stage: str) -> Any:
+    return table.get(stage) or table[None]
+
+
+def _set_outcome(step: Step, span: Span) -> None:
+    attributes = span.attributes
+    # Frameworks record an exception twice, or record those that they retried first: the last one ended the span.
+    exception = next((event.attributes for event in reversed(span.events) if event.name == "exception"), None)
+    failed = (
+        span.status == "error"
+        or (span.status != "ok" and (exception is not None or "error.type" in attributes))
+        or (as_number(step.meta.get("http_status")) or 0) >= 400
+        or as_word(first(attributes, "gen_ai.tool.status", "langfuse.observation.level")) == "error"
+        or (step.stage == "evaluation" and bool(as_boolean(first(attributes, *conventions.TRIPPED))))
+    )
+    step.status = span_status(failed, span.start, span.end)
+    if failed:
+        details = exception or attributes
+        message = details.get("exception.message") or span.message or first(attributes, *conventions.ERROR_MESSAGE)
+        step.error = error_text(message, details.get("exception.type"), details.get("exception.stacktrace"))
+
+
+def _model_steps(step: Step, attributes: Record, given: Any, returned: Any) -> list[Step]:
+    lists = listed_attributes(attributes)
+    meta = step.meta
+    if reasons := members(decoded(meta.pop("finish_reason", None))):
+        meta["finish_reason"] = as_word(reasons[0]) or None
+    if tools := offered_tools(
+        first(attributes, *conventions.TOOL_DEFINITIONS) or first(lists, *conventions.LISTED_TOOLS)
+    ):
+        meta["tools"] = tools
+    step.meta = request_settings(first(attributes, *conventions.REQUEST_SETTINGS)) | meta
+
+    listed_request = first(lists, *conventions.LISTED_REQUEST)
+    # The flattened messages are the plainer copy, but have lost the flag on a failed tool's message.
+    history = history_in(given) if listed_request and may_flag_error(given) else None
+    reply = _reply(attributes, returned, first(lists, *conventions.LISTED_REPLY))
+    return model_steps(step, listed_request or given, reply, history)
+
+
+def _reply(attributes: Record, returned: Any, listed: list[Any] | None) -> Reply:
+    text = first(attributes, "ai.response.text", "ai.response.object")
+    calls = attributes.get("ai.response.toolCalls")
+    if text is not None or calls is not None:
+        return reply_or_text({"role": "assistant", "content": text, "tool_calls": as_list(decoded(calls))})
+    # The whole response comes first: flattening leaves out calls whose arguments did not parse.
+    whole = read_reply(returned)
+    if whole and (whole.message.text or whole.message.calls or not listed):
+        return whole
+    flattened = read_reply([{"role": "assistant", **as_map(message)} for message in listed or ()])
+    if flattened and (flattened.message.text or flattened.message.calls):
+        return Reply(flattened.message, flattened.meta | (whole.meta if whole else {}))
+    return whole or flattened or reply_or_text(returned)
+
+
+def _adk_payloads(stage: str, given: Any, returned: Any) -> tuple[Any, Any]:
+    """ADK writes {} for content that it hides, and wraps a tool's result in a map where it is not one."""
+    if returned == "{}":
+        return (None if given == "{}" else given), None
+    wrapper = as_map(decoded(returned)) if stage == "tool_execute" else {}
+    return given, logged(wrapper["result"]) if wrapper.keys() == {"result"} else returned
+
+
+def _service(meta: Record, attributes: Record) -> str | None:
+    try:
+        host = urlsplit(str(meta.get("url", ""))).hostname
+    except ValueError:
+        host = None
+    return as_id(meta.get("model") or first(attributes, *conventions.SERVICE)) or host
