@@ -78,6 +78,10 @@ def members(value: Any) -> list[Any]:
     return value if type(value) is list else [] if value is None else [value]
 
 
+def first_member(value: Any) -> Any:
+    return value[0] if type(value) is list and value else None
+
+
 def walk(roots: list[Any], children_key: str) -> Iterator[tuple[Record, Record]]:
     """Each node of some trees beside its parent, both folded. Parents come first, and depth costs no stack."""
     pending: list[tuple[Any, Record]] = [(root, {}) for root in reversed(roots)]

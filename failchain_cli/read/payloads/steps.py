@@ -84,7 +84,7 @@ def fill_tool(step: Step, arguments: str | None, result: ToolResult) -> None:
         step.meta["call_id"] = result.call_id
     if result.failed:
         step.status, step.error, step.output = "error", step.error or result.text or None, None
-    elif step.name in _ANSWER_TOOLS and step.status == "ok":
+    elif step.name in _ANSWER_TOOLS and step.status != "error":
         step.stage, step.output = "final_output", answer_in(arguments) or result.text
 
 

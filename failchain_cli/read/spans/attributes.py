@@ -1,6 +1,7 @@
 """Attributes as a plain map with dotted keys, from OTLP's typed list or from a map that an exporter nested."""
 
 import base64
+from sys import intern
 from typing import Any
 
 from failchain_cli.read.reader import Record
@@ -16,9 +17,9 @@ _PAYLOADS = frozenset(
         *conventions.TOOL_DEFINITIONS,
         *conventions.REQUEST_SETTINGS,
         *("metadata", "events", "content", "message", "tool_calls", "ai.response.toolCalls"),
-        *("json_schema", "arguments", "parameters"),
     }
 )
+_PAYLOAD_ENDINGS = ("json_schema", ".arguments", ".parameters")
 
 
 def attribute_map(attributes: Any) -> Record:
@@ -27,7 +28,8 @@ def attribute_map(attributes: Any) -> Record:
     found = {}
     for attribute in attributes:
         try:
-            found[attribute["key"] + ""] = attribute["value"]["stringValue"]  # nearly all of them, at full speed
+            # Nearly all are text. intern() refuses a key that is not, and speeds up the look-ups that follow.
+            found[intern(attribute["key"])] = attribute["value"]["stringValue"]
         except (KeyError, TypeError):
             fields = folded(attribute)
             if type(fields.get("key")) is str:
@@ -60,10 +62,10 @@ def _flattened(nested: Record, prefix: str = "") -> Record:
     flat: Record = {}
     for key, value in nested.items():
         name = prefix + key
-        is_payload = name in _PAYLOADS or key.rpartition(".")[2] in _PAYLOADS
+        is_payload = name in _PAYLOADS or name.endswith(_PAYLOAD_ENDINGS)
         if type(value) is dict and value and not is_payload:
             flat |= _flattened(value, f"{name}.")
-        elif type(value) is list and value and type(value[0]) is dict and (not is_payload or name.startswith("llm.")):
+        elif type(value) is list and value and type(value[0]) is dict and not is_payload:
             flat |= _flattened({str(index): member for index, member in enumerate(value)}, f"{name}.")
         elif value is not None:
             flat[name] = value

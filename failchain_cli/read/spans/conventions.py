@@ -6,12 +6,12 @@ Vercel AI SDK; gcp.vertex.agent.* is Google's ADK; names without a dot come from
 
 # Attributes that say what a span is, and the stage for each word that they use.
 KIND = (
-    *("openinference.span.kind", "traceloop.span.kind", "langfuse.observation.type", "langsmith.span.kind"),
-    *("gen_ai.operation.name", "llm.request.type"),
+    *("openinference.span.kind", "traceloop.span.kind", "langsmith.span.kind", "gen_ai.operation.name"),
+    *("llm.request.type", "langfuse.observation.type"),
 )
 _KIND_WORDS = {
-    "model_output": "llm generation chat chat.completions chat.streaming_completions text_completion text.completions "
-    "text.streaming_completions completion generate_content call_llm",
+    "model_output": "llm generation chat chat.completions chat.streaming_completions completion text_completion "
+    "text_completions generate_content call_llm",
     "tool_execute": "tool execute_tool",
     "retrieval": "retriever retrieval reranker rerank",
     "dependency_call": "embedding embeddings",
@@ -23,6 +23,9 @@ _KIND_WORDS = {
 }
 STAGE_OF_KIND = {word: stage for stage, words in _KIND_WORDS.items() for word in words.split()}
 
+# gen_ai.system is meant for the provider, but these write their own name there.
+FRAMEWORKS = ("gcp.vertex.agent", "strands-agents", "langchain", "autogen", "crewai")
+
 HTTP_METHOD = ("http.request.method", "http.method")
 HTTP_STATUS = ("http.response.status_code", "http.status_code")
 URL = ("url.full", "http.url")
@@ -33,7 +36,7 @@ TOOL_SCHEMA = ("tool.parameters", "gen_ai.tool.json_schema")
 TOOL_DEFINITIONS = ("gen_ai.tool.definitions", "ai.prompt.tools")
 REQUEST_SETTINGS = ("llm.invocation_parameters", "langfuse.observation.model.parameters")
 ERROR_MESSAGE = ("error.message", "langfuse.observation.status_message")
-TRIPPED = ("guardrail.triggered", "gen_ai.guardrail.triggered")
+TRIPPED = ("guardrail.triggered", "triggered")
 
 # Lists that are flattened into one attribute a value, such as llm.input_messages.0.message.role.
 LISTED_REQUEST = ("llm.input_messages", "gen_ai.prompt", "llm.prompts")
@@ -88,8 +91,8 @@ META: dict[str | None, dict[str, tuple[str, ...]]] = {
     "model_output": {
         **_RUN_META,
         "model": (
-            *("gen_ai.response.model", "llm.model_name", "gen_ai.request.model", "ai.model.id"),
-            "langfuse.observation.model.name",
+            *("gen_ai.response.model", "llm.model_name", "langfuse.observation.model.name"),
+            *("gen_ai.request.model", "ai.model.id"),
         ),
         "provider": ("gen_ai.provider.name", "llm.provider", "llm.system", "ai.model.provider", "gen_ai.system"),
         "tokens_in": (

@@ -44,7 +44,8 @@ def span_ids(trace_id: Any, span_id: Any, parent_id: Any) -> tuple[str, str, str
     trace, span = hex_id(trace_id, TRACE_ID_DIGITS), hex_id(span_id, SPAN_ID_DIGITS)
     if trace is None or span is None:
         raise BadRecordError(f"it has no {'span' if trace else 'trace'} id")
-    return trace, span, hex_id(parent_id, SPAN_ID_DIGITS)
+    parent = hex_id(parent_id, SPAN_ID_DIGITS)
+    return trace, span, parent if parent and parent.strip("0") else None  # zeros are written for "no parent"
 
 
 def hex_id(value: Any, digits: int) -> str | None:
@@ -57,10 +58,8 @@ def hex_id(value: Any, digits: int) -> str | None:
     if text is None or type(value) in (dict, list):
         return None
     if spelled := _HEX.fullmatch(text):
-        text = spelled[1].lower()
-    elif _BASE64.fullmatch(text):
-        text = base64.urlsafe_b64decode(text).hex()
-    return text if text.strip("0") else None  # all zeros is the invalid id, written for "no parent"
+        return spelled[1].lower()
+    return base64.urlsafe_b64decode(text).hex() if _BASE64.fullmatch(text) else text
 
 
 def status_word(code: Any) -> str:

@@ -82,7 +82,7 @@ def _set_outcome(step: Step, span: Span) -> None:
         or as_word(first(attributes, "gen_ai.tool.status", "langfuse.observation.level")) == "error"
         or (step.stage == "evaluation" and bool(as_boolean(first(attributes, *conventions.TRIPPED))))
     )
-    step.status = span_status(failed, span.start, span.end)
+    step.status = "ok" if span.status == "ok" and not failed else span_status(failed, span.start, span.end)
     if failed:
         details = exception or attributes
         message = details.get("exception.message") or span.message or first(attributes, *conventions.ERROR_MESSAGE)
@@ -94,6 +94,8 @@ def _model_steps(step: Step, attributes: Record, given: Any, returned: Any) -> l
     meta = step.meta
     if reasons := members(decoded(meta.pop("finish_reason", None))):
         meta["finish_reason"] = as_word(reasons[0]) or None
+    if str(meta.get("provider")).lower() in conventions.FRAMEWORKS:
+        del meta["provider"]
     if tools := offered_tools(
         first(attributes, *conventions.TOOL_DEFINITIONS) or first(lists, *conventions.LISTED_TOOLS)
     ):
