@@ -18,7 +18,7 @@ from failchain_cli.read.payloads.replies import Reply, read_reply
 from failchain_cli.read.payloads.steps import fill_model, fill_tool, take_call
 from failchain_cli.read.payloads.tools import request_settings
 from failchain_cli.read.reader import Reader, ReadOptions, Record
-from failchain_cli.read.records import as_map, decoded, first, first_member, folded, folded_keys, members, read_each
+from failchain_cli.read.records import as_map, decoded, first, folded, folded_keys, members, read_each
 from failchain_cli.read.values import as_id, as_number, as_time, clean_meta
 
 _OTHER_FORMATS = frozenset({"calltype", "runtype", "dottedorder", "stage", "steptype", "history", "spanid"})
@@ -33,7 +33,7 @@ _RANDOM_ID_LENGTH = 20
 def recognises(record: Record) -> bool:
     if not _OTHER_FORMATS.isdisjoint(folded_keys(record)):
         return False
-    return is_message(first_member(_history(_request(folded(record)))))
+    return any(map(is_message, _history(_request(folded(record)))[:2]))
 
 
 def read(record: Record, options: ReadOptions) -> Iterator[Step]:

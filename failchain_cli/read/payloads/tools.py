@@ -81,7 +81,8 @@ def as_schema(value: Any) -> Record | None:
         return _with_json_types(schema)
     if schema.get("type") == "object" or (type(schema.get("properties")) is dict and "type" not in schema):
         return schema
-    if not schema or not all("type" in as_map(parameter) for parameter in schema.values()):
+    # Agno logs the arguments where the others log the schema.
+    if not schema or not all(as_map(parameter).keys() >= {"type", "description"} for parameter in schema.values()):
         return None
     return {
         "type": "object",
@@ -112,9 +113,11 @@ def _with_json_types(schema: Record) -> Record:
 
 def call_arguments(value: Any) -> Any:
     """What a function was called with, out of the wrappers that tracing decorators put around it."""
-    if type(value) is str and '"kwargs"' not in value:
+    if type(value) is str and '"kwargs"' not in value and '"tool_name"' not in value:
         return logged(value)
     wrapper = as_map(decoded(value))
+    if wrapper.keys() == {"tool_name", "arguments"}:
+        return wrapper["arguments"]
     if "input_str" in wrapper:
         return wrapper.get("inputs") or structure(wrapper["input_str"])
     if type(wrapper.get("kwargs")) is not dict or "lc" in wrapper or (len(wrapper) > 1 and "args" not in wrapper):

@@ -36,7 +36,6 @@ TOOL_SCHEMA = ("tool.parameters", "gen_ai.tool.json_schema")
 TOOL_DEFINITIONS = ("gen_ai.tool.definitions", "ai.prompt.tools")
 REQUEST_SETTINGS = ("llm.invocation_parameters", "langfuse.observation.model.parameters")
 ERROR_MESSAGE = ("error.message", "langfuse.observation.status_message")
-TRIPPED = ("guardrail.triggered", "triggered")
 
 # Lists that are flattened into one attribute a value, such as llm.input_messages.0.message.role.
 LISTED_REQUEST = ("llm.input_messages", "gen_ai.prompt", "llm.prompts")

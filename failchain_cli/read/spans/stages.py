@@ -13,6 +13,8 @@ _AI_SDK_OPERATIONS = {
 
 
 def stage_of(span: Span) -> str:
+    if span.attributes.get("gen_ai.tool.name") == "(merged tools)":
+        return "agent"  # ADK's summary of parallel calls, which each have a span too
     stage = _declared_stage(span) or _implied_stage(span)
     return stage_of_component(span.name) if stage == "agent" else stage
 
@@ -50,6 +52,8 @@ def _repeats_its_parent(span: Span) -> bool:
 
 def _implied_stage(span: Span) -> str:
     attributes = span.attributes
+    if "triggered" in attributes:  # the Agents SDK's guardrails, through Logfire
+        return "evaluation"
     if "gen_ai.tool.name" in attributes or attributes.get("mcp.method.name") == "tools/call":
         return "tool_execute"
     if span.kind not in ("server", "consumer") and first(attributes, *conventions.REMOTE_CALL) is not None:

@@ -26,7 +26,7 @@ from failchain_cli.read.spans.events import event_content
 from failchain_cli.read.spans.lists import listed_attributes
 from failchain_cli.read.spans.span import Span
 from failchain_cli.read.spans.stages import stage_of
-from failchain_cli.read.values import as_boolean, as_id, as_number, between_ms
+from failchain_cli.read.values import as_id, as_number, between_ms
 
 
 def span_steps(span: Span, known: Record | None = None) -> list[Step]:
@@ -80,7 +80,7 @@ def _set_outcome(step: Step, span: Span) -> None:
         or (span.status != "ok" and (exception is not None or "error.type" in attributes))
         or (as_number(step.meta.get("http_status")) or 0) >= 400
         or as_word(first(attributes, "gen_ai.tool.status", "langfuse.observation.level")) == "error"
-        or (step.stage == "evaluation" and bool(as_boolean(first(attributes, *conventions.TRIPPED))))
+        or (step.stage == "evaluation" and attributes.get("triggered") is True)
     )
     step.status = "ok" if span.status == "ok" and not failed else span_status(failed, span.start, span.end)
     if failed:

@@ -1,0 +1,39 @@
+"""The same run gives the same steps and the same verdict, whichever format tells it."""
+
+import json
+
+import pytest
+
+from failchain_cli.read.formats import READERS
+from tests.read.formats.reading import read
+from tests.read.formats.stories import APOLOGY, ARGUMENTS, FAULT, STORIES, TOOL
+
+
+def test_every_reader_has_a_story():
+    assert {reader for reader, _ in STORIES.values()} == {reader.name for reader in READERS}
+
+
+@pytest.mark.parametrize("story", STORIES)
+def test_just_one_reader_takes_each_record(story):
+    expected, records = STORIES[story]
+    for record in records:
+        assert [reader.name for reader in READERS if reader.recognises(record)] == [expected]
+
+
+@pytest.mark.parametrize(
+    "record",
+    [{}, {"level": "info", "msg": "started"}, {"data": [1, 2]}, {"messages": ["hello"]}, {"spans": 3, "trace": "x"}],
+)
+def test_no_reader_takes_other_json(record):
+    assert [reader.name for reader in READERS if reader.recognises(record)] == []
+
+
+@pytest.mark.parametrize("story", STORIES)
+def test_the_steps_tell_the_story(story):
+    steps = read(*STORIES[story][1])
+
+    assert len({step.trace_id for step in steps}) == 1
+    call = next(step for step in steps if step.stage == "tool_execute")
+    assert (call.name, json.loads(call.input)) == (TOOL, ARGUMENTS)
+    assert any(FAULT in (step.error or step.output or "") for step in steps)
+    assert any(step.output == APOLOGY for step in steps)
