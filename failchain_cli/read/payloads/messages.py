@@ -98,11 +98,11 @@ def read_call(raw: Any) -> ToolCall:
 def is_part(raw: Any) -> bool:
     """Whether this is a piece of a message's content, which some producers log without the message around it."""
     part = as_map(raw)
-    if "toolName" in part or "tool.name" in part or (len(part) == 1 and "reasoningContent" in part):
+    if "role" in part:
+        return False
+    if first(part, "toolName", "tool.name", "reasoningContent", *_CALL_KEYS, *_RESULT_KEYS):
         return True
-    if "text" in part:
-        return len(part) == 1 or as_word(part.get("type")) in _TEXT_PARTS - {""}
-    return any(key in part for key in (*_CALL_KEYS, *_RESULT_KEYS))
+    return "text" in part and (len(part) == 1 or as_word(part.get("type")) in _TEXT_PARTS - {""})
 
 
 def _listed_calls(body: Record) -> list[ToolCall]:

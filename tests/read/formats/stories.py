@@ -19,7 +19,12 @@ ERROR = f"HTTPError: {FAULT}"
 APOLOGY = "Sorry, I could not look up your parcel. Please try again later."
 
 ASKED = {"role": "user", "content": QUESTION}
-CALLED = {"role": "assistant", "content": None, "tool_calls": [openai_call(CALL_ID, TOOL, json.dumps(ARGUMENTS))]}
+CALLED = {
+    "role": "assistant",
+    "content": None,
+    "function_call": None,
+    "tool_calls": [openai_call(CALL_ID, TOOL, json.dumps(ARGUMENTS))],
+}
 FAILED = {"role": "tool", "tool_call_id": CALL_ID, "content": ERROR}
 ANSWERED = {"role": "assistant", "content": APOLOGY}
 

@@ -6,7 +6,7 @@ import pytest
 
 from failchain_cli.read.formats import READERS
 from tests.read.formats.reading import read
-from tests.read.formats.stories import APOLOGY, ARGUMENTS, FAULT, STORIES, TOOL
+from tests.read.formats.stories import APOLOGY, ARGUMENTS, CALL_ID, FAULT, STORIES, TOOL
 
 
 def test_every_reader_has_a_story():
@@ -35,5 +35,8 @@ def test_the_steps_tell_the_story(story):
     assert len({step.trace_id for step in steps}) == 1
     call = next(step for step in steps if step.stage == "tool_execute")
     assert (call.name, json.loads(call.input)) == (TOOL, ARGUMENTS)
+    if story != "native":
+        (requested,) = next(step.meta["tool_calls"] for step in steps if "tool_calls" in step.meta)
+        assert (requested["id"], requested["name"], json.loads(requested["arguments"])) == (CALL_ID, TOOL, ARGUMENTS)
     assert any(FAULT in (step.error or step.output or "") for step in steps)
     assert any(step.output == APOLOGY for step in steps)
