@@ -6,6 +6,7 @@ import warnings
 from typing import Any
 
 import msgspec
+import orjson
 
 # orjson would turn integers past 64 bits into floats, and some exporters write trace ids that way.
 _decode = msgspec.json.Decoder().decode
@@ -23,6 +24,15 @@ def parse(text: str | bytes) -> Any:
         # Python's own writer also emits NaN, and half an emoji where a logger cut a string short.
         value = json.loads(text, strict=False, parse_constant=lambda _: None)
         return _decode(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+
+
+def is_json(text: str) -> bool:
+    """Whether a strict parser would take the text."""
+    try:
+        orjson.loads(text)
+    except orjson.JSONDecodeError:
+        return False
+    return True
 
 
 def dump(value: Any) -> str:

@@ -78,3 +78,8 @@ KNOWN_META = (
         *("error_code", "error_category", "response_body", "headers", "url", "method", "hint", "event"),
     }
 )
+
+
+def word_key(word: str) -> str:
+    """The form in which a log's word for a stage or a status is looked up."""
+    return word.strip().lower().replace("-", "_").replace(" ", "_")

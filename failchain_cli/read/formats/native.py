@@ -6,7 +6,7 @@ from typing import Any, cast
 from failchain_cli.core.errors import BadRecordError
 from failchain_cli.core.jsontext import as_text, structure
 from failchain_cli.core.step import Status, Step
-from failchain_cli.core.vocabulary import PHASE_OF_STAGE, RESULT_STAGES
+from failchain_cli.core.vocabulary import PHASE_OF_STAGE, RESULT_STAGES, word_key
 from failchain_cli.read.reader import Reader, ReadOptions, Record
 from failchain_cli.read.values import as_boolean, as_id, as_number, as_time, clean_meta
 
@@ -144,7 +144,7 @@ def _ungrouped(meta: Record, options: ReadOptions) -> str:
 
 def _stage(word: Any, options: ReadOptions) -> str | None:
     text = as_id(word)
-    key = _word_key(text or "")
+    key = word_key(text or "")
     return key if key in PHASE_OF_STAGE else options.stage_words.get(key, text)
 
 
@@ -152,14 +152,10 @@ def _status(word: Any, meta: Record, options: ReadOptions) -> Status | None:
     if (code := as_number(word)) is not None and 100 <= code < 600:
         meta.setdefault("http_status", code)
         return "error" if code >= 400 else "ok"
-    status = options.status_words.get(_word_key(str(word)))
+    status = options.status_words.get(word_key(str(word)))
     if status is None:
         meta["unknown_status"] = word
     return cast("Status | None", status)
-
-
-def _word_key(word: str) -> str:
-    return word.strip().lower().replace("-", "_").replace(" ", "_")
 
 
 def _error_text(error: Any, meta: Record) -> str | None:
@@ -190,6 +186,8 @@ def _read_tool_result(step: Step, result: Record) -> None:
 def _join_traceback(step: Step) -> None:
     frames = step.meta.pop("traceback")
     traceback = "\n".join(map(str, frames)) if isinstance(frames, list) else str(frames)
+    if "\n" not in traceback.strip() and step.error and step.error not in traceback:
+        traceback = f'  File "", line 0\n    {traceback.strip()}'  # the line that raised, without its frame
     step.error = traceback if (step.error or "") in traceback else f"{traceback.rstrip()}\n{step.error}"
 
 

@@ -1,0 +1,106 @@
+"""Whether a tool call fits the tools that the model was offered."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from failchain_cli.core.jsontext import as_text, parse, structure
+from failchain_cli.core.masking import unmasked_types
+
+Offered = dict[str, dict[str, Any] | None]  # a tool's name to its JSON schema, where that was logged
+
+CALL_FAULTS = ("unknown_tool", "invalid_json", "unknown_field", "missing_field", "type_mismatch")
+_FAULT_OF_KEYWORD = {"additionalProperties": "unknown_field", "required": "missing_field"}
+
+
+class Call(NamedTuple):
+    id: str | None
+    name: str | None
+    arguments: str | None
+
+
+class CallFault(NamedTuple):
+    kind: str
+    problem: str
+
+
+def calls_in(tool_calls: Any) -> list[Call]:
+    entries = [entry for entry in tool_calls if isinstance(entry, dict)] if isinstance(tool_calls, list) else []
+    return [
+        Call(as_text(entry.get("id")), as_text(function.get("name")), as_text(function.get("arguments")))
+        for entry in entries
+        for function in [_function(entry)]
+    ]
+
+
+def offered_in(tools: Any) -> Offered:
+    """The tools of `meta.tools`: names, definitions, or a map of name to schema. A count offers none."""
+    if isinstance(tools, dict):
+        tools = [{"name": name, "parameters": schema} for name, schema in tools.items()]
+    offered: Offered = {}
+    for tool in tools if isinstance(tools, list) else ():
+        if isinstance(tool, str):
+            offered[tool] = None
+        elif isinstance(tool, dict) and isinstance(name := _function(tool).get("name"), str):
+            schema = structure(_function(tool).get("parameters") or tool.get("input_schema"))
+            offered[name] = schema if isinstance(schema, dict) else None
+    return offered
+
+
+def _function(entry: dict[str, Any]) -> dict[str, Any]:
+    function = entry.get("function")
+    return function if isinstance(function, dict) else entry
+
+
+def fault_in(call: Call, offered: Offered, schema: Any, *, verbatim: bool) -> CallFault | None:
+    """What is wrong with a call. Only arguments logged `verbatim` from the model can be called invalid JSON."""
+    if offered and call.name and call.name not in offered and not schema:
+        return CallFault("unknown_tool", f"{call.name} is not among the {len(offered)} tools offered")
+    if not call.arguments:
+        return None
+    try:
+        arguments = parse(call.arguments)
+    except (ValueError, RecursionError):
+        return CallFault("invalid_json", f"the arguments for {call.name} are not JSON") if verbatim else None
+    schema = schema or offered.get(call.name or "")
+    if not isinstance(arguments, dict) or not isinstance(schema, dict):
+        return None
+    return min(
+        _misfits(unmasked_types(arguments), schema), key=lambda fault: CALL_FAULTS.index(fault.kind), default=None
+    )
+
+
+def _misfits(arguments: dict[str, Any], schema: dict[str, Any]) -> list[CallFault]:
+    try:
+        errors = list(_validator()(schema).iter_errors(arguments))
+    except Exception:  # The schema is log text too. One that cannot be applied accuses nobody.
+        return []
+    faults = [
+        CallFault(
+            _FAULT_OF_KEYWORD.get(error.validator, "type_mismatch"),
+            ": ".join([*(str(key) for key in error.path), error.message[:200]]),
+        )
+        for error in errors
+        if not (error.validator == "enum" and "***" in str(error.instance))
+    ]
+    # A made-up name in place of a required one is one mistake, even where extra keys are tolerated.
+    if faults and isinstance(known := schema.get("properties"), dict) and (extra := arguments.keys() - known.keys()):
+        faults.append(CallFault("unknown_field", f"{min(extra)!r} is not a parameter"))
+    return faults
+
+
+@cache
+def _validator() -> Any:
+    """Checks shape alone: no pattern from a log is run, and no reference is fetched."""
+    from functools import partial
+
+    from jsonschema import Draft202012Validator, validators
+    from referencing import Registry
+
+    def no_extra_keys(validator: Any, allowed: Any, instance: Any, schema: Any) -> Any:
+        if "patternProperties" not in schema:
+            yield from keywords["additionalProperties"](validator, allowed, instance, schema)
+
+    keywords = Draft202012Validator.VALIDATORS
+    names = ("type", "enum", "required", "properties", "items", "anyOf", "minimum", "maximum")
+    chosen = {name: keywords[name] for name in names} | {"additionalProperties": no_extra_keys}
+    return partial(validators.create(meta_schema={}, validators=chosen), registry=Registry())

@@ -1,0 +1,99 @@
+"""What an error says, apart from the stack frames and the quoted text around it."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+# Cause and conclusion stand at the ends of a long error. The middle is frames or a dumped payload.
+_EACH_END = 30_000
+_MESSAGE_END = 3_000
+
+_CAUSE_THEN_EFFECT = re.compile(
+    r"\n\s*(?:The above exception was the direct cause of the following exception"
+    r"|During handling of the above exception, another exception occurred):"
+)
+_EFFECT_THEN_CAUSE = re.compile(r"\n[ \t]*(?:Caused by:|\[cause\]:)")
+_TRACEBACK = re.compile(r"(?:Exception Group )?Traceback \(most recent call last\):")
+_GROUP_MARGIN = re.compile(r"^ *(?:\| ?|\+-.*|\+ )", re.MULTILINE)
+_PYTHON_FRAME = re.compile(r'( *)File "[^"]*", line \d+')
+_OTHER_FRAME = re.compile(r"\s+at \S.*(?::\d+\)?|\(native\)|<anonymous>\)?|\(index \d+\))(?: \{)?$|\s+\.\.\. \d+ more")
+_CARETS = re.compile(r" *[~^]+ *$")
+_QUOTED_HISTORY = re.compile(
+    r"""role\\?["']: ?\\?["']\w+\\?["'], ?\\?["']content\\?["']: ?(\\?["']).{0,4000}?\1 ?[,}]"""
+    r"""|["'](?:prompt|failed_generation)["']: ?(["']).{0,4000}?(?<!\\)\2"""
+    r"|(?:Human|AI|Tool|System)Message\(content=(['\"]).{0,4000}?(?<!\\)\3"
+    r"|input_value=.{0,300}?(?=, input_type=)",
+    re.DOTALL,
+)
+_STATUS = re.compile(
+    r"""(?:status(?:[_ ]?code)?|(?<!exit )code|http(?:/[\d.]+)?|error|exception|returned|responded with|状态码|错误码)"""
+    r"""(?:\\?["']|[\s:=：(<\[]|\bof\b|\bis\b|\bwas\b){1,6}([45]\d\d)(?![\w%-]|[.,]\d| ?(?:ms|tokens|bytes|s\b))"""
+    r"""|(?:^|[\[(<])([45]\d\d)(?:[\])>:,]|$| (?!ms|tokens|bytes))"""
+    r"""|(?<![\w.:/-])([45]\d\d)[ :]{1,3}(?:client error|server error|bad |unauthor|payment req|forbidden|not found"""
+    r"""|too many|internal|service (?:temporarily )?unavailable|gateway|request (?:time|entity)|unprocessable|conflict"""
+    r"""|status code|error|response)""",
+    re.IGNORECASE | re.MULTILINE | re.ASCII,
+)
+_CODE = re.compile(
+    r"""(?:code|type|status|reason|errno|sqlstate)\\?["']? ?[:=] ?\\?["']?(-?[\w.]{2,64})""", re.IGNORECASE | re.ASCII
+)
+
+
+@dataclass(frozen=True)
+class ErrorText:
+    layers: tuple[str, ...]  # one message for each chained exception, the innermost first
+    source: str | None  # the code that raised
+    headline: str  # the outermost message, in one line
+
+    @property
+    def message(self) -> str:
+        return "\n".join(self.layers)
+
+
+@lru_cache(maxsize=2048)
+def read_error(error: str) -> ErrorText:
+    text = _ends(error, _EACH_END).replace("\r\n", "\n")
+    if "most recent call last):\\n" in text:
+        text = text.replace("\\n", "\n").replace('\\"', '"')
+    if "Exception Group Traceback" in text:
+        text = _GROUP_MARGIN.sub("", text)
+    parts = [part for chained in _CAUSE_THEN_EFFECT.split(text) for part in _EFFECT_THEN_CAUSE.split(chained)[::-1]]
+    read = [_without_frames(part) for part in parts]
+    layers = tuple(_ends(_QUOTED_HISTORY.sub("…", message), _MESSAGE_END) for message, _, _ in read if message)
+    source = "\n".join(source for _, source, _ in read if source)
+    return ErrorText(layers, source or None, " ".join(read[-1][2].split())[:400])
+
+
+def _without_frames(text: str) -> tuple[str, str, str]:
+    """One exception's message, the code in its innermost frame, and its own part of that message."""
+    message: list[str] = []
+    source: list[str] = []
+    frame_indent: int | None = None
+    own_start = 0
+    for line in _TRACEBACK.sub("\n", text).split("\n"):
+        if frame := _PYTHON_FRAME.match(line):
+            frame_indent, source, own_start = len(frame[1]), [], len(message)
+        elif frame_indent is not None and line.startswith(" " * (frame_indent + 1)):
+            if source and _CARETS.match(line):
+                # Python underlines the expression that failed, which clears the rest of its line.
+                source[-1] = source[-1][len(line) - len(line.lstrip()) : len(line.rstrip())]
+            else:
+                source.append(line)
+        elif line.strip() and not _OTHER_FRAME.match(line):
+            frame_indent = None
+            message.append(line.rstrip())
+    return "\n".join(message), "\n".join(line.strip() for line in source), "\n".join(message[own_start:] or message)
+
+
+def _ends(text: str, length: int) -> str:
+    return text if len(text) <= 2 * length else f"{text[:length]}\n{text[-length:]}"
+
+
+def statuses_in(message: str) -> list[int]:
+    """The HTTP error statuses that a message names. A number alone is not one: it could be a port or a count."""
+    return [int(found[found.lastindex or 0]) for found in _STATUS.finditer(message)]
+
+
+def codes_in(message: str) -> list[str]:
+    """The values of `code`, `type` and their like, in a JSON or Python-repr body inside a message."""
+    return _CODE.findall(message)

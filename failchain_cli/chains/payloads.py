@@ -1,0 +1,76 @@
+"""Plain questions about a value that a step took or gave."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from failchain_cli.core.jsontext import is_json, structure
+
+_ENVELOPE_KEYS = frozenset({"status", "code", "message", "msg", "query", "page", "page_size", "limit", "type"})
+_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+("|\\?\Z)', re.DOTALL)
+_KEY = re.compile(r"""["']([^"'\\\s]{1,64})\\?["']\s?:""")
+_NULL_KEY = re.compile(r"""["']([^"'\\\s]{1,64})\\?["']\s?:\s?(?:null|None)(?!\w)""")
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
+_SPECIFIC = re.compile(
+    rf"\b(?:\d{{1,2}}(?:st|nd|rd|th)? {_MONTH}|{_MONTH} \d{{1,2}})\b|\d{{1,2}}月\d{{1,2}}[日号]|\b\d{{1,2}}:\d\d\b"
+    r"|[$€£¥] ?\d[\d,]{0,20}(?:\.\d{1,4})?|\b\d{1,9}\.\d{1,4}\b|\b\d{1,3} ?(?:%|°|元)"
+    r"|\b[A-Za-z]{0,8}-?\d[\w*-]{2,40}",
+    re.ASCII,
+)
+_DIGITS = re.compile(r"\d+", re.ASCII)
+
+
+def is_empty(value: Any) -> bool:
+    """Whether a value holds nothing: blank, null, or an envelope around an empty list or map."""
+    if isinstance(value, str):
+        if len(value) > 500:
+            return value.isspace()
+        if value.strip() in ("", '""', "null", "None"):
+            return True
+        value = structure(value)
+    if isinstance(value, dict):
+        contents = [item for key, item in value.items() if key not in _ENVELOPE_KEYS and not isinstance(item, bool)]
+        holders = [item for item in contents if item != 0]
+        return not value or (bool(holders) and all(map(is_empty, holders)))
+    if isinstance(value, list | tuple):
+        return all(map(is_empty, value))
+    return value is None
+
+
+def json_state(text: str) -> str:
+    """valid; wrapped in a fence or in prose; cut off before its end; or otherwise broken."""
+    if is_json(text):
+        return "valid"
+    text = text.strip()
+    if text.startswith(("{", "[")) and _stops_midway(text):
+        return "cut"
+    start, end = text.find("{"), text.rfind("}")
+    return "wrapped" if "```" in text or (0 <= start < end and is_json(text[start : end + 1])) else "broken"
+
+
+def _stops_midway(text: str) -> bool:
+    skeleton = _JSON_STRING.sub(lambda string: "s" if string[1] == '"' else "…", text)
+    unclosed = skeleton.count("{") + skeleton.count("[") > skeleton.count("}") + skeleton.count("]")
+    return unclosed and not text.endswith(("}", "]"))
+
+
+def keys_in(text: str) -> tuple[str, ...]:
+    """The keys of a JSON or Python-repr text, at any depth. Loggers cut bodies short, so this does not parse."""
+    return tuple(dict.fromkeys(_KEY.findall(text)))
+
+
+def null_keys_in(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_NULL_KEY.findall(text)))
+
+
+def unsupported_specifics(answer: str, sources: str) -> Iterator[str]:
+    """The ids, dates, times and amounts in an answer whose numbers stand nowhere in its sources.
+
+    Numbers are compared, not spellings, so that "8 January" is supported by "2027-01-08".
+    """
+    known = {number.lstrip("0") for text in (sources, sources.replace(",", "")) for number in _DIGITS.findall(text)}
+    for specific in _SPECIFIC.findall(answer):
+        numbers = _DIGITS.findall(specific.replace(",", ""))
+        is_a_range = re.fullmatch(r"\d{1,2}-\d{1,2}|\d{1,2}-?[a-z]+", specific)
+        if not is_a_range and any(number.lstrip("0") not in known for number in numbers if number.strip("0")):
+            yield specific

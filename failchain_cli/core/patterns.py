@@ -1,0 +1,57 @@
+"""Regular expressions for log text.
+
+They run on RE2, whose time is linear in the text whatever the pattern, whose `\\b` knows only ASCII and so
+works beside Chinese, and which DuckDB runs too.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+import re2
+
+_OPTIONS = re2.Options()
+_OPTIONS.log_errors = False
+_OPTIONS.max_mem = 256 << 20  # a ceiling for the automaton, which grows only as it is used
+
+
+@lru_cache(maxsize=4096)
+def compiled(pattern: str) -> Any:
+    """A pattern that searches UTF-8 bytes. Raises ValueError with the reason when it is not valid."""
+    try:
+        return re2.compile(pattern.encode(), _OPTIONS)
+    except re2.error as error:
+        raise ValueError(error.args[0].decode(errors="replace")) from None
+
+
+def literal(text: str) -> str:
+    return str(re2.escape(text))
+
+
+def whole_word(word: str) -> str:
+    """A pattern for the word on its own. Chinese has no spaces, so only an ASCII end needs a boundary."""
+    before, after = (r"\b" if end.isascii() and (end.isalnum() or end == "_") else "" for end in (word[:1], word[-1:]))
+    return before + literal(word) + after
+
+
+class PatternSet:
+    """Many patterns, tried in one pass over a text."""
+
+    def __init__(self, patterns: Iterable[str] = ()) -> None:
+        self._patterns = list(patterns)
+        self._set: Any = None
+
+    def add(self, pattern: str) -> int:
+        self._patterns.append(pattern)
+        self._set = None
+        return len(self._patterns) - 1
+
+    def matching(self, text: bytes) -> list[int] | None:
+        """The indexes of the patterns that occur in the text, or None when none does."""
+        if self._set is None:
+            patterns = re2.Set.SearchSet(_OPTIONS)
+            for pattern in self._patterns:
+                patterns.Add(pattern)
+            patterns.Compile()
+            self._set = patterns
+        return self._set.Match(text)  # type: ignore[no-any-return]

@@ -1,0 +1,64 @@
+"""The verdict on one chain, in the shape that `blame --format jsonl` prints."""
+
+from typing import Literal
+
+import msgspec
+
+from failchain_cli.core.vocabulary import Confidence, Outcome, Owner, Phase, Recovery
+
+
+class Evidence(msgspec.Struct):
+    step_id: str
+    position: int  # in the timeline, from 1. A step derived from a span shares its id, but not this.
+    says: str
+    quote: str | None
+    file: str
+    line: int
+
+
+class Finding(msgspec.Struct):
+    rule: str
+    role: Literal["root", "aggravator", "overcome"]
+    title: str
+    confidence: Confidence
+    advice: str
+    evidence: list[Evidence]
+
+
+class Root(msgspec.Struct):
+    step_id: str
+    position: int
+    stage: str | None
+    name: str | None
+    file: str
+    line: int
+
+
+class Gap(msgspec.Struct):
+    """Something that the log leaves out, and that limits the verdict."""
+
+    rule: str
+    title: str
+    advice: str
+
+
+class Verdict(msgspec.Struct):
+    trace_id: str
+    outcome: Outcome = "ok"
+    category: str | None = None
+    owner: Owner | None = None
+    recovery: Recovery | None = None
+    rule: str | None = None
+    title: str | None = None
+    confidence: Confidence | None = None
+    cluster: str | None = None
+    phase: Phase | None = None
+    root: Root | None = None
+    message: str | None = None  # the root's error, in one line
+    template: str | None = None  # that message without its ids and numbers
+    reported: str | None = None  # what the application said of the failure
+    advice: str | None = None
+    needs_human: bool = False
+    findings: list[Finding] = []
+    gaps: list[Gap] = []
+    failed_positions: list[int] = []

@@ -1,0 +1,107 @@
+"""Finds where a rule's links fit a chain."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from operator import attrgetter
+
+from failchain_cli.chains.chain import Chain
+from failchain_cli.chains.facts import Facts
+from failchain_cli.rulebook.conditions import Bound, getter
+from failchain_cli.rulebook.rule import Link, Rule
+
+# For each match of one link, this many later candidates are tried for the next. It keeps a long chain linear.
+REACH = 64
+
+_ORDER = attrgetter("order")
+_NO_LINKS: Bound = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    rule: Rule
+    steps: dict[str, list[Facts]]  # by link; several where the link has `times`
+
+    @property
+    def bound(self) -> Bound:
+        return {name: steps[0] for name, steps in self.steps.items()}
+
+    @property
+    def blamed(self) -> Facts:
+        return self.steps[self.rule.blame][0]
+
+
+def match_on(rule: Rule, step: Facts) -> Match:
+    return Match(rule, {"this": [step]})
+
+
+def candidates(link: Link, chain: Chain, failed: list[Facts]) -> list[Facts]:
+    """The steps that satisfy a link, leaving aside what it asks of other links."""
+    if link.needs_failure:
+        pool = failed
+    elif link.stages is None:
+        pool = chain.steps
+    elif len(link.stages) == 1:
+        pool = chain.by_stage[link.stages[0]]
+    else:
+        pool = sorted([step for stage in link.stages for step in chain.by_stage[stage]], key=_ORDER)
+    if len(pool) < link.times:
+        return []
+    fits = link.fits
+    return [step for step in pool if fits(step, _NO_LINKS)]
+
+
+def matches(rule: Rule, chain: Chain, failed: list[Facts]) -> list[Match]:
+    """At most one match for each step that fits the last link: the one whose earlier links lie nearest to it."""
+    pools = []
+    # The last link is usually the failure, which is the rarest, so most rules stop at once.
+    for link in reversed(rule.links):
+        if not (pool := candidates(link, chain, failed)):
+            return []
+        pools.append(pool)
+    found = {
+        steps[rule.links[-1].name][0]: Match(rule, steps) for steps in extend(rule.links, pools[::-1], chain, {}, -1)
+    }
+    return list(found.values())
+
+
+def extend(
+    links: tuple[Link, ...], pools: list[list[Facts]], chain: Chain, steps: dict[str, list[Facts]], after: int
+) -> Iterator[dict[str, list[Facts]]]:
+    """Each way to match the remaining links with steps that finished after `after`."""
+    if len(steps) == len(links):
+        yield steps
+        return
+    link, pool = links[len(steps)], pools[len(steps)]
+    bound = {name: matched[0] for name, matched in steps.items()}
+    if steps:
+        start = bisect_right(pool, after, key=_ORDER)
+        pool = pool[start : start + REACH]
+    if link.follows:
+        pool = [step for step in pool if link.follows(step, bound)]
+    for group in _groups(link, pool):
+        first, last = group[0], group[link.times - 1]
+        if link.is_cancelled_by and any(link.is_cancelled_by(s, bound) for s in chain.steps[after + 1 : first.order]):
+            continue
+        with_this = {**bound, link.name: first}
+        if link.is_undone_by and any(link.is_undone_by(step, with_this) for step in chain.steps[last.order + 1 :]):
+            continue
+        completions = extend(links, pools, chain, {**steps, link.name: group}, last.order)
+        if not steps:
+            yield from completions
+        elif completion := next(completions, None):
+            yield completion
+            return
+
+
+def _groups(link: Link, pool: list[Facts]) -> list[list[Facts]]:
+    if link.times <= 1:
+        return [[step] for step in pool]
+    getters = [getter(field) for field in link.same]
+    groups = defaultdict(list)
+    for step in pool:
+        values = [get(step) for get in getters]
+        if None not in values:  # what was not logged is never the same
+            groups[repr(values)].append(step)
+    return [group for group in groups.values() if len(group) >= link.times]

@@ -1,0 +1,1 @@
+"""The YAML in rules/, checked and compiled."""

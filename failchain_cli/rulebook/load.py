@@ -1,0 +1,149 @@
+"""From rule files to a rulebook, with the user's additions, overrides and disabled rules."""
+
+import os
+from functools import cache
+from typing import get_args
+
+from failchain_cli.chains.facts import PLACES
+from failchain_cli.core import vocabulary
+from failchain_cli.core.errors import FailchainError, did_you_mean
+from failchain_cli.core.masking import Mask
+from failchain_cli.core.patterns import compiled
+from failchain_cli.core.step import Status
+from failchain_cli.core.yaml_file import YamlMap, parse_yaml
+from failchain_cli.rulebook.conditions import Compiler
+from failchain_cli.rulebook.files import RuleFile, RuleFiles
+from failchain_cli.rulebook.parse_rule import parse_rule
+from failchain_cli.rulebook.rule import Category, ReadingRules, Rulebook, Symptom
+
+_SECTIONS = ("rules", "disable", "masks", "stages", "statuses", "categories", "symptoms", "include")
+
+
+@cache
+def _document(file: RuleFile) -> YamlMap:
+    """A file's sections. A file that is just a list, or just one rule, is a `rules` section."""
+    parsed = parse_yaml(file.text, file.name)
+    if isinstance(parsed, YamlMap) and "id" not in parsed:
+        parsed.allow_only(_SECTIONS)
+        return parsed
+    if parsed is not None and not isinstance(parsed, list | YamlMap):
+        raise FailchainError(f"{file.name}:1: a rule file is a list of rules, or a map of {', '.join(_SECTIONS)}")
+    document = YamlMap(file.name, 1)
+    document["rules"] = [parsed] if isinstance(parsed, YamlMap) else parsed
+    return document
+
+
+def _by_id(files: RuleFiles, section: str) -> dict[str, YamlMap]:
+    """A section's entries from all the files. A user's entry with a known id changes just the keys that it gives."""
+    entries: dict[str, YamlMap] = {}
+    for file in files:
+        in_this_file = set()
+        for entry in _document(file).maps(section):
+            name = entry.take("id", str)
+            if name in in_this_file or (file.built_in and name in entries):
+                entry.refuse("id", f"the id '{name}' is already used at {entries[name].start}")
+            in_this_file.add(name)
+            if earlier := entries.get(name):
+                entry = (
+                    earlier.overridden_by(entry)
+                    if entry.keys().isdisjoint({"when", "chain"})
+                    else _rematched(earlier, entry)
+                )
+            elif section == "rules" and entry.keys().isdisjoint({"when", "chain"}) and "title" not in entry:
+                entry.refuse("id", f"there is no rule '{name}' to override; {did_you_mean(name, entries)}")
+            entries[name] = entry
+    return entries
+
+
+def _rematched(earlier: YamlMap, entry: YamlMap) -> YamlMap:
+    """An override that matches other steps, and so inherits nothing that spoke of the old ones."""
+    merged = earlier.overridden_by(entry)
+    stale = ["when", "chain", "blame", "says", "quote", "examples"] + ["advice"] * ("$" in earlier.get("advice", ""))
+    for key in set(stale) - entry.keys():
+        merged.pop(key, None)
+    return merged
+
+
+def _disabled(files: RuleFiles) -> list[str]:
+    return [str(name) for file in files for name in _document(file).take("disable", list, [])]
+
+
+@cache
+def load_rulebook(files: RuleFiles) -> Rulebook:
+    entries = _by_id(files, "rules")
+    known = entries.keys() | _by_id(files, "masks").keys()
+    for document in map(_document, files):
+        for name in document.take("disable", list, []):
+            if str(name) not in known:
+                document.refuse("disable", f"there is no rule or mask '{name}'; {did_you_mean(name, known)}")
+    disabled = _disabled(files)
+    built_in = _by_id(tuple(file for file in files if file.built_in), "rules")
+    symptoms = {name: _symptom(entry) for name, entry in _by_id(files, "symptoms").items()}
+    compiler = Compiler()
+    rules = [
+        parse_rule(entry, compiler, symptoms, built_in=name in built_in)
+        for name, entry in entries.items()
+        if name not in disabled
+    ]
+    return Rulebook(
+        rules={rule.id: rule for rule in sorted(rules, key=lambda rule: -rule.priority)},
+        categories={name: _category(entry) for name, entry in _by_id(files, "categories").items()},
+        symptoms=symptoms,
+        disabled=tuple(name for name in disabled if name in entries),
+    )
+
+
+def _symptom(entry: YamlMap) -> Symptom:
+    keys = ("id", "symptom", "causes", "look")
+    entry.allow_only(keys)
+    return Symptom(*(entry.take(key, str) for key in keys))
+
+
+def _category(entry: YamlMap) -> Category:
+    entry.allow_only(("id", "meaning", "recovery", "owner", "owner_at"))
+    entry.word("id", vocabulary.CATEGORIES)
+    owners = dict.fromkeys(PLACES, entry.word("owner", vocabulary.OWNERS, "unknown"))
+    if by_place := entry.take("owner_at", YamlMap, None):
+        by_place.allow_only(PLACES)
+        owners |= {place: by_place.word(place, vocabulary.OWNERS) for place in by_place}
+    return Category(entry.take("meaning", str), entry.word("recovery", vocabulary.RECOVERIES, None), owners)
+
+
+def masking_is_off() -> bool:
+    return os.environ.get("FAILCHAIN_NO_MASK", "").lower() in ("1", "true", "yes")
+
+
+def load_reading_rules(files: RuleFiles) -> ReadingRules:
+    files = tuple(file for file in files if not file.built_in or file.name.startswith("rules/reading/"))
+    disabled = _disabled(files)
+    masks = [_mask(entry) for name, entry in _by_id(files, "masks").items() if name not in disabled]
+    return ReadingRules(
+        masks=() if masking_is_off() else tuple(masks),
+        stage_words=_words(files, "stages", vocabulary.STAGES),
+        status_words=_words(files, "statuses", get_args(Status)),
+    )
+
+
+def _mask(entry: YamlMap) -> Mask:
+    entry.allow_only(("id", "pattern", "keep", "number", "luhn"))
+    keep = entry.take("keep", list, [0, 0])
+    if len(keep) != 2 or not all(type(count) is int and count >= 0 for count in keep):
+        entry.refuse("keep", "'keep' is two counts, such as [3, 4]: the characters left at the start and at the end")
+    pattern = entry.take("pattern", str)
+    try:
+        if compiled(pattern).search(b""):
+            entry.refuse("pattern", "this pattern matches empty text")
+    except ValueError as error:
+        entry.refuse("pattern", f"not a valid pattern: {error} (patterns are RE2, which has no look-arounds)")
+    return Mask(entry["id"], pattern, tuple(keep), entry.take("number", bool, False), entry.take("luhn", bool, False))
+
+
+def _words(files: RuleFiles, section: str, meanings: tuple[str, ...]) -> dict[str, str]:
+    """Each word that logs use, to the stage or status that it means."""
+    words = {meaning: meaning for meaning in meanings}
+    for file in files:
+        if table := _document(file).take(section, YamlMap, None):
+            table.allow_only(meanings)
+            for meaning in table:
+                words |= {vocabulary.word_key(str(word)): meaning for word in table.take(meaning, list)}
+    return words

@@ -1,0 +1,116 @@
+"""A rule, and the book that holds them all."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from failchain_cli.core.masking import Mask
+from failchain_cli.core.vocabulary import Confidence, Outcome, Owner, Recovery
+from failchain_cli.rulebook.conditions import Condition, Predicate
+
+Role = Literal["root", "ending", "aggravator", "sign", "benign", "gap"]
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    """One step that a rule looks for, after the step of the link before."""
+
+    name: str
+    when: Condition
+    says: str | None
+    quote: str | None  # the field to quote as evidence
+    times: int
+    same: tuple[str, ...]
+    unless: Condition | None  # no such step between the link before and this one
+    never: Condition | None  # no such step after this one
+
+    # Compiled. `fits` is the part of `when` that names no other link, so that it is tested once for each step.
+    fits: Predicate
+    follows: Predicate | None
+    is_cancelled_by: Predicate | None
+    is_undone_by: Predicate | None
+    stages: tuple[str, ...] | None
+    needs_failure: bool
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    fires: bool
+    records: list[dict[str, Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    id: str
+    title: str
+    role: Role
+    links: tuple[Link, ...]
+    one_step: bool
+    blame: str
+    category: str | None
+    owner: Owner | None  # None leaves it to the category and the place
+    recovery: Recovery | None
+    outcome: Outcome | None
+    confidence: Confidence
+    priority: int
+    advice: str
+    symptom: str | None
+    examples: tuple[Example, ...]
+    source: str  # file and line
+    definition: Mapping[str, Any]
+
+    @property
+    def classifies(self) -> bool:
+        """Whether this is a one-step rule that gives an error its category."""
+        return self.one_step and self.role in ("root", "ending") and self.links[0].needs_failure
+
+
+@dataclass(frozen=True)
+class Category:
+    meaning: str
+    recovery: Recovery | None
+    owners: Mapping[str, Owner]  # by place
+
+
+@dataclass(frozen=True)
+class Symptom:
+    """A row of the quick-reference table."""
+
+    id: str
+    symptom: str
+    causes: str
+    look: str
+
+
+@dataclass(eq=False)
+class Rulebook:
+    rules: dict[str, Rule]  # the highest priority first
+    categories: dict[str, Category]
+    symptoms: dict[str, Symptom]
+    disabled: tuple[str, ...] = ()
+    classified: dict[Any, Any] = field(default_factory=dict)  # diagnosis remembers each distinct error here
+
+    @cached_property
+    def classifiers(self) -> list[Rule]:
+        return [rule for rule in self.rules.values() if rule.classifies]
+
+    @cached_property
+    def chain_rules(self) -> list[Rule]:
+        """The rules that run once each error has its category."""
+        roles = ("root", "ending", "aggravator")
+        return [rule for rule in self.rules.values() if rule.role in roles and not rule.classifies]
+
+    @cached_property
+    def by_role(self) -> dict[str, list[Rule]]:
+        return {role: [rule for rule in self.rules.values() if rule.role == role] for role in ("sign", "benign", "gap")}
+
+
+@dataclass(frozen=True)
+class ReadingRules:
+    """The part of the rule files that applies while a log is read."""
+
+    masks: tuple[Mask, ...]
+    stage_words: dict[str, str]
+    status_words: dict[str, str]
