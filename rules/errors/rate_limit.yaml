@@ -1,18 +1,168 @@
-- id: quota-exhausted
-  title: the account is out of credit or allowance
-  category: rate_limit.quota
+# Three different faults share the status 429, and only one of them passes with waiting. The shortest window that
+# a message names decides, since throttling messages often advertise billing too.
+- id: per-minute-limit
+  title: too many requests or tokens a minute
+  category: rate_limit.throttled
   confidence: certain
-  priority: 80
+  priority: 83
   when:
-    any:
-      - error_code: insufficient_quota
-      - http_status: 402
-      - error: {contains: [insufficient balance, 余额不足]}
-  advice: Add credit or switch keys. This can arrive as a 429, but backing off will not help.
+    all:
+      - error:
+          matches:
+            - per.?(min|sec)|(requests?|tokens?|calls?|req|queries) ?(/|a |an |each |every )(min|sec|s\b)
+            - \b(rpm|tpm|qps|qpm|rps|tps|itpm|otpm)\b
+            - 每分钟|每秒|/分钟|/秒
+      - error: {matches: 'limit|quota|exceed|exhaust|too many|throttl|allow|\bcap\b|限|超|配额'}
+    not:
+      error: {matches: 'per.?day|\b[rt]pd\b|daily|monthly|request too large|\blimit: 0\b|max.{0,14}concurren|每[日天月]'}
+  advice: Back off with jitter, honour Retry-After, and pace calls below the limit or ask for a higher one.
   examples:
     fires:
-      sent as a 429:
-        - {stage: model_output, http_status: 429, error_code: insufficient_quota, error: no allowance left}
+      worded like a billing error: [{stage: model_output, error: "Quota exceeded, see billing. Id: TokensPerMinute"}]
+      Chinese: [{stage: tool_execute, error: 每分钟最多调用 20 次，已超出}]
     quiet:
-      ordinary throttling:
-        - {stage: model_output, http_status: 429, error: Rate limit reached for requests}
+      a daily cap: [{stage: model_output, error: "Limit of 200 requests per day reached (RPM is fine)"}]
+
+- id: quota-exhausted
+  title: the account is out of credit
+  category: rate_limit.quota
+  confidence: certain
+  priority: 82
+  when:
+    any:
+      - http_status: 402
+      - error:
+          has_word:
+            - insufficient_quota  # OpenAI
+            - billing_hard_limit_reached
+            - billing_not_active
+            - billing_error  # Anthropic
+            - Arrearage  # Qwen
+            - exceeded_current_quota_error  # Moonshot
+            - BudgetExceededError  # LiteLLM
+      - {place: model, error_code: 1113, http_status: 429}  # Zhipu
+      - error:
+          matches:
+            - (insufficient|not enough|out of|no( more| remaining)?|low on|more|negative).(\w+.)?(credits?|quota)\b
+            - \b(credits?|prepaid|prepayment)\b.{0,30}(too low|insufficient|exhausted|depleted|used up|r[au]n out|expired)
+            - (used|spent|consumed|exhausted|depleted) .{0,30}\bcredits|exceeded your current.{0,8} quota
+            - (spend(ing)?|billing|cost|credit).?(hard.)?(limit|cap|ceiling)\b.{0,40}(reached|exceeded|hit)
+            - (reached|exceeded|hit|over) .{0,30}(spend(ing)?|billing|cost).(hard.)?(limit|cap|ceiling)
+            - payment.required|in arrears|overdue|past.due|unpaid|(top.up|recharge) your|(purchase|buy|add) (more )?credits
+            - (subscription|trial|\bplan)\b.{0,20}(expired|ended|lapsed)|billing.{0,20}(disabled|not (enabled|active))
+            - 欠费|请.{0,4}充值|(额度|配额|点数|积分|资源包|套餐).{0,8}(不足|用[完尽光]|耗尽|到期|过期|为 ?0)
+      # In a tool, a low balance may be the customer's and not the account's.
+      - error:
+          matches:
+            - (insufficient|not enough|negative|zero|low).(\w+.)?balance|余额.{0,6}(不足|用[完尽]|耗尽|为 ?[0零负])
+            - \b(balance|wallet)\b.{0,25}(too low|insufficient|not enough|exhausted|depleted|empty|zero|negative|r[au]n out)
+        not: {error: {matches: 'transfer|withdraw|\bcard\b|转账|提现'}}
+      - {place: model, error: {matches: '\bfunds\b|budget.{0,20}exceeded.{0,60}(cost|spend)'}}
+  advice: Add credit or switch keys. This can arrive as a 429, a 400 or a 500, but backing off will not help.
+  examples:
+    fires:
+      sent as a 429: [{stage: model_output, http_status: 429, error_code: insufficient_quota, error: no allowance left}]
+      inside a 500: [{stage: model_output, http_status: 500, error: "relay failed: the prepaid wallet is empty"}]
+      Chinese: [{stage: model_output, error: 该项目的资源包已经用完}]
+    quiet:
+      ordinary throttling: [{stage: model_output, http_status: 429, error: Rate limit reached for requests}]
+      a customer's money: [{stage: tool_execute, error: "transfer declined: insufficient balance"}]
+
+- id: allowance-used-up
+  title: a daily, monthly or plan allowance is used up
+  category: rate_limit.quota
+  priority: 77
+  when:
+    any:
+      - {place: model, error_code: [1304, 1308, 1309, 1310], http_status: 429}  # Zhipu
+      - error:
+          matches:
+            - (daily|weekly|monthly|today.s|free.tier|free.plan|trial).{0,30}(limit|quota|\bcap\b|allowance|allotment|budget)
+            - (limit|quota|\bcap\b|allowance|exceeded|used|out of).{0,50}(per.?(day|week|month)|this (week|month)|today|for the (day|month))
+            - (requests?|tokens?|calls?|searches|models).?(per|/|a).?(day|month)|\b[rt]pd\b|billing (cycle|period)
+            - usage.(limit|cap)s?\b.{0,30}(reached|exceeded|hit)|(reached|exceeded|hit) .{0,30}usage.(limit|cap)
+            - (quota|allowance|allotment).{0,25}(used up|depleted|consumed|spent|r[au]n out|is exhausted)
+            - (今日|当日|每日|单日|每天|当天|日调用|本月|每月|月度|每周|本周).{0,14}(上限|限额|限制|额度|配额|用[完尽]|超)
+    not:
+      error: {matches: 'UsageLimitExceeded|disk|transfer|withdraw|转账|提现'}
+  advice: Raise the plan or use another key until the period resets. Waiting a few seconds will not help.
+  examples:
+    fires:
+      monthly: [{stage: tool_execute, http_status: 429, error: All 250 searches were used for the month}]
+      Chinese: [{stage: model_output, error: 本月调用量已达上限}]
+    quiet:
+      an hourly window: [{stage: tool_execute, http_status: 429, error: rate limit of 60 an hour reached}]
+
+- id: quota-exceeded
+  title: a quota was exceeded, and the message does not say for how long
+  category: rate_limit.quota
+  confidence: possible
+  priority: 56
+  when:
+    error:
+      matches:
+        - quota.{0,30}(exceed|exhaust|reached)|(exceed|exhaust|reached|over).{0,30}quota
+        - (超[出过]|达到?).{0,8}(配额|额度|使用上限)|(配额|额度).{0,6}(超|上限)
+    not:
+      error: {matches: 'check quota|resource.exhausted|(retry|try again) (in|after) \d{1,3}(\.\d+)? ?(s|ms)'}
+  advice: Look the quota up in the service's console. Raise it if it is long-term; pace the calls if it is short.
+  examples:
+    fires:
+      no window named: [{stage: tool_execute, error: "geocoder: project quota exceeded"}]
+    quiet:
+      a short wait is offered: [{stage: tool_execute, http_status: 429, error: "Quota exceeded, retry in 12s"}]
+
+- id: too-many-at-once
+  title: too many requests at the same time
+  category: rate_limit.concurrency
+  priority: 78
+  when:
+    error:
+      matches:
+        - (too many|max(imum)?|limit|exceed\w*|number of|only \w+|at most).{0,30}(concurren|simultaneous|parallel.(req|call|sess|job|stream|conn)|in.?flight)
+        - (concurren|simultaneous|parallel.(req|call|sess|job|stream|conn)|in.?flight).{0,40}(limit|exceed|\bcap\b|too (high|many)|max|quota|reached|not allowed)
+        - (requests?|calls?|jobs?|streams?|generations?|sessions?)\b.{0,25}(at (a|the same|one) time|at once|in parallel|simultaneously|concurrently)
+        - too many (open |active |running )?(connections|clients|sessions|streams)|connection slots are reserved
+        - 并发.{0,12}(过高|过多|过大|超|上限|限制|限额|已满)|(超|达到?|最大|降低).{0,10}并发|同时.{0,12}(过多|上限|超过)
+    not:
+      error: {matches: 'concurrent\.futures|concurrent.?(update|modification|write)'}
+  advice: Cap the calls in flight with a semaphore, and check that retries do not overlap the first attempt.
+  examples:
+    fires:
+      under a throttling class: [{stage: model_output, error: "RateLimitError: this key may run 2 requests at a time"}]
+      Chinese: [{stage: model_output, http_status: 429, error: 并发路数已达上限}]
+    quiet:
+      a module's name: [{stage: tool_execute, error: "concurrent.futures.TimeoutError: max wait exceeded"}]
+
+- id: throttled
+  title: the service is throttling requests
+  category: rate_limit.throttled
+  priority: 58
+  when:
+    error:
+      matches:
+        - rate.?limit|throttl|too.?many.?(requests|calls|tokens, please wait)|slow.?down|request.?limit.?exceeded
+        - (request|call|token)s? (rate|frequency)|rate (exceeded|increased)|too (frequent|quickly|fast|often|rapid)
+        - resource.?exhausted|resource has been exhausted|limit_requests|burst.{0,12}(limit|exceed)
+        - 限流|流控|限速|频控|速率|流量限制|频繁|(频率|频次).{0,8}(过|太|超|限)|(请求|调用).{0,4}(过快|太快|过多)
+    not:
+      error: {matches: 'x-ratelimit-remaining|larger than max'}
+  advice: Back off with jitter and honour Retry-After. If it keeps happening, pace the calls or raise the limit.
+  examples:
+    fires:
+      Bedrock's class: [{stage: model_output, error: "ThrottlingException on Converse"}]
+      Chinese: [{stage: tool_execute, error: 操作太频繁}]
+    quiet:
+      the class also carries billing errors: [{stage: model_output, error: "RateLimitError: no credits remain"}]
+
+- id: status-429
+  title: the service answered 429, too many requests
+  category: rate_limit.throttled
+  priority: 46
+  when: {http_status: 429}
+  advice: Back off and honour Retry-After. Log the response body, which tells throttling from a spent quota.
+  examples:
+    fires:
+      bare status: [{stage: dependency_call, http_status: 429}]
+    quiet:
+      a count: [{stage: tool_execute, error: skipped 429 rows}]

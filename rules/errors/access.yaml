@@ -1,0 +1,99 @@
+- id: bad-credentials
+  title: the key or token is wrong or expired
+  category: access.credentials
+  confidence: certain
+  priority: 74
+  when:
+    error:
+      matches:
+        - (invalid|incorrect|wrong|bad|expired|revoked|malformed|unrecogni[sz]ed|unknown)[ _-]?(\w+[ _-]){0,2}(api.?key|credential|(access|auth\w*|bearer|security|session|refresh).?token|subscription key|jwt|password|access.?key)
+        - (api.?key|credentials?|(access|auth\w*|bearer|security|session|refresh|oauth|api).?token|\bjwt|access.?key|secret|password)[^,\n]{0,45}(invalid|incorrect|not valid|no longer valid|expired|revoked|rejected|not recogni[sz]ed|disabled|deactivated|leaked|deleted|rotated|not accepted)
+        - \b(token|key|session|login|signature)( has| is| was)?( been)?.(expired|revoked)|invalid.(grant|client|auth)\b|invalid_token
+        - ExpiredToken|ExpiredSignature|UnrecognizedClient|InvalidSignature|SignatureDoesNotMatch|InvalidClientTokenId  # AWS
+        - (password )?authentication failed|access denied for user.{0,60}using password|login failed|WRONGPASS|NOAUTH  # databases
+        - (密钥|秘钥|令牌|凭证|凭据|api.?key|token|签名|密码|登录).{0,8}(无效|错误|过期|失效|不正确|非法|吊销|禁用)|无效的? ?(密钥|令牌|凭证|api.?key|token)
+  advice: Replace or refresh the key, and check that it belongs to this endpoint, region and project.
+  examples:
+    fires:
+      sent as a 400: [{stage: model_output, http_status: 400, error: this API key was revoked last week}]
+      Chinese: [{stage: tool_execute, error: 访问令牌已经失效}]
+    quiet:
+      a lexer's token: [{stage: parse_result, error: invalid token at offset 4}]
+
+- id: missing-credentials
+  title: no key was sent
+  category: access.credentials
+  priority: 73
+  when:
+    error:
+      matches:
+        - (missing|\bno|without|(not|n.t) (provide|find|locate|load|resolve)|unable to (locate|load|find))[ _]?(\w+.){0,3}(api.?key|credentials|auth\w* (header|method|token)|bearer|access token)
+        - (api.?key|credentials|authorization header|auth.token).{0,35}(missing|not (set|found|provided|configured|supplied)|required|must be set|empty|unset)
+        - NoCredentials|DefaultCredentialsError|Illegal header value b.Bearer
+        - (缺少|未提供|未配置|未设置|未携带).{0,8}(密钥|令牌|凭证|api.?key|token|认证|鉴权)
+  advice: Set the key in the environment that the agent really runs in, and fail at start-up when it is absent.
+  examples:
+    fires:
+      unset variable: [{stage: model_output, error: SEARCH_API_KEY is not set}]
+    quiet:
+      another setting: [{stage: tool_execute, error: environment variable CRM_URL is not set}]
+
+- id: not-authenticated
+  title: the service did not accept the caller's identity
+  category: access.credentials
+  priority: 52
+  when:
+    any:
+      - http_status: [401, 407]
+      - error:
+          matches:
+            - authentication.?(error|exception|fail|required)|unauthenticated|not (authenticated|logged in|signed in)|\bauth.?(error|fail)
+            - (not|n.t|failed to|unable to) (be )?authenticate|(log|sign).?in (again|required)|re-?authenticate
+            - (鉴权|认证|身份验证|身份校验).{0,3}(失败|错误|未通过)|未登录|未认证|重新登录
+      - {error: {matches: 'unauthori[sz]ed|未授权'}, not: {http_status: 403}}
+  advice: Check which key is sent, and that it is current and meant for this endpoint.
+  examples:
+    fires:
+      bare status: [{stage: dependency_call, http_status: 401}]
+    quiet:
+      known but not allowed: [{stage: tool_execute, http_status: 403, error: unauthorized for this folder}]
+
+- id: permission-denied
+  title: the caller is not allowed to do this
+  category: access.permission
+  priority: 63
+  when:
+    error:
+      matches:
+        - (permission|access).?(is |was )?(denied|error|refused)|denied access|\bE(ACCES|PERM)\b|operation not permitted
+        - (insufficient|missing|lacks?|lacking|\bno|without|requires?|needs?)[ _]?(\S+ ){0,3}(permission|privilege|scopes?\b|rights\b|entitlement)
+        - (not|n.t) (have|been granted|granted) .{0,25}(access|permission|privilege|\brole|rights)|\b(no|lacks?) access
+        - not (authori[sz]ed|allowed|permitted|entitled) to|not accessible by|row.level security|read.?only (mode|transaction|user|database|file)
+        - (country|region|territory|location)\b.{0,30}not (supported|available|allowed)|unsupported.(country|region)|not available in your
+        - (not|n.t) (on|in) .{0,20}(allow|white).?list|(\bip|address)\b.{0,30}(not allowed|blocked|banned)|must be verified
+        - (account|organi[sz]ation|project|workspace)\b.{0,25}(suspended|disabled|deactivated|banned|locked)
+        - 无权|(没有|无|缺少).{0,12}权限|权限.{0,4}(不足|不够|拒绝)|禁止访问|拒绝访问|访问被拒|未开通|白名单|越权
+    not:
+      error: {matches: 'not exist,? or'}
+  advice: Grant this key or role the access that the message names, or keep the agent from trying.
+  examples:
+    fires:
+      missing scope: [{stage: tool_execute, error: the bot lacks the calendar.write scope}]
+      Chinese: [{stage: tool_execute, error: 当前角色没有导出权限}]
+    quiet:
+      wrong password: [{stage: tool_execute, error: "Access denied for user 'etl'@'app' (using password: YES)"}]
+
+- id: status-403
+  title: the service answered 403, forbidden
+  category: access.permission
+  priority: 45
+  when:
+    any:
+      - http_status: [403, 451]
+      - error: {matches: '(^|[^_\w])forbidden'}
+  advice: Check this key's roles and any address or region restrictions. Log the body, which usually says which.
+  examples:
+    fires:
+      bare status: [{stage: dependency_call, http_status: 403}]
+    quiet:
+      a billing error sent as a 403: [{stage: model_output, http_status: 403, error: out of credits}]

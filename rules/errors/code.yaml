@@ -1,0 +1,115 @@
+- id: query-did-not-run
+  title: the database refused the SQL
+  category: code.bad_command
+  priority: 68
+  when:
+    place: [tool, parser]
+    error:
+      matches:
+        - syntax error at or near|error in your SQL|SQL (syntax|compilation)|incorrect syntax near|near \S+ syntax error|(Parser|Binder|Catalog) Error
+        - no such (table|column|function)|unknown column|ambiguous column|invalid (column|object) name|Undefined(Column|Table|Function)|unrecognized name
+        - \b(column|relation|table|operator|function)\b \S* ?(does not|doesn.t) exist|column.{0,40}(ambiguous|GROUP BY)|ORA-009\d\d
+        - sql.{0,6}语法|(列|表) ?\S{0,30} ?不存在
+  advice: Give the model the schema and the SQL dialect, and send the error back. If the tool wrote this SQL, fix the tool.
+  examples:
+    fires:
+      invented column: [{stage: tool_execute, name: warehouse, error: "no such column: o.margin"}]
+    quiet:
+      the database is down: [{stage: tool_execute, name: warehouse, error: connection refused}]
+
+- id: edit-did-not-apply
+  title: an edit did not match the file
+  category: code.bad_command
+  priority: 68
+  when:
+    place: [tool, parser]
+    error:
+      matches:
+        - (old.?(str|string|text)|(string|text) to replace|search (block|string|text)).{0,60}(not |n.t |no match|multiple|fail|times)
+        - (no match|multiple occurrences|\d+ (matches|occurrences)|(not|n.t) find).{0,40}(old.?(str|text)|to replace)|no replacement was
+        - (patch|hunk|diff|edit)\b.{0,30}((not|n.t|failed to) (be )?appl|rejected)|hunk.{0,8}failed|(failed to|not|n.t) apply.{0,12}(patch|diff|edit)|(corrupt|malformed|invalid) patch
+        - 补丁.{0,8}(失败|无法)|(未找到|找不到).{0,4}替换
+  advice: Have the model read the file again before editing, and show it the nearest match.
+  examples:
+    fires:
+      stale text: [{stage: tool_execute, name: edit, error: old_text was not found in app.py}]
+    quiet:
+      no file: [{stage: tool_execute, name: edit, error: app.py was not found}]
+
+- id: script-did-not-run
+  title: code or a command that the model wrote did not run
+  category: code.bad_command
+  priority: 62
+  when:
+    place: [tool, parser, agent]
+    any:
+      - error:
+          matches:
+            - InterpreterError|code execution failed|error (executing|running|in) (the )?(generated |your )?(code|script|cell)|Cell In ?\[|代码(执行|运行).{0,2}(失败|出错|错误)
+            - \b(ba|z)?sh:.{0,60}(not found|syntax error|unexpected)|command not found|not recognized as an internal|import of \S+ is not allowed
+      - place: tool
+        error: {matches: 'SyntaxError|IndentationError|syntax error|语法错误|compil(e|ation) (error|failed)|(invalid|unrecognized) option'}
+        not: {error: {matches: 'JSON'}}
+  advice: Send the error back to the model, and tell it which language, packages and commands it has.
+  examples:
+    fires:
+      shell: [{stage: tool_execute, error: "bash: grepp: command not found"}]
+    quiet:
+      JavaScript reading JSON: [{stage: tool_execute, error: "SyntaxError: stray comma in JSON at position 9"}]
+
+- id: script-raised
+  title: code that the model wrote raised an error
+  category: code.bad_command
+  priority: 56
+  when:
+    place: tool
+    error:
+      matches:
+        - (Name|Type|Key|Index|Value|Attribute|ZeroDivision|Reference|Range|UnboundLocal|Assertion|Programming)Error
+        - exit(ed)?.?(with )?(code|status)\W{0,3}[1-9]|non-?zero exit|is not defined
+    # Only the tool's name tells the model's code from the tool's own.
+    name:
+      matches: (^|[^a-z])(i?python3?|bash|shell|terminal|repl|sandbox|jupyter|sql)|interpreter|(run|exec\w*|eval).?(code|script|command|cell|js)|code.?(exec|run)|^exec$
+  advice: Send the traceback back to the model, with a sample of the data that its code works on.
+  examples:
+    fires:
+      in a code tool: [{stage: tool_execute, name: run_python, error: "KeyError: 'Revenue'"}]
+    quiet:
+      in any other tool: [{stage: tool_execute, name: get_report, error: "KeyError: 'Revenue'"}]
+
+- id: null-dereference
+  title: code used a value that was null
+  category: code.exception
+  priority: 47
+  symptom: tool-raised
+  when:
+    error:
+      matches:
+        - NoneType|NullPointer|NullReference|nil pointer|空指针
+        - cannot (read|set|destructure|convert).{0,60}(undefined|null)|(undefined|null) is not (an? |iterable)
+  advice: Guard the value, and log the data that the code was given to see where the null came from.
+  examples:
+    fires:
+      JavaScript: [{stage: tool_execute, error: "TypeError: Cannot read properties of null (reading 'id')"}]
+    quiet:
+      a null argument refused: [{stage: tool_dispatch, error: "id: expected string, received null"}]
+
+- id: programming-error
+  title: code raised a plain programming error
+  category: code.exception
+  priority: 10
+  symptom: tool-raised
+  when:
+    error:
+      matches:
+        - \b(Key|Index|Type|Attribute|Name|UnboundLocal|ZeroDivision|Recursion|Assertion|Overflow|NotImplemented|Reference|Range|Unicode\w+)Error
+        - (IndexOutOfBounds|ClassCast|Arithmetic|NumberFormat|ConcurrentModification)Exception|StopIteration|\bpanic(ked)?\b|segmentation fault
+        - has no attribute|not (subscriptable|callable|iterable|a function|defined|JSON serializable)|index out of (range|bounds)|(division|divide) by zero
+        - unsupported operand|values to unpack|invalid literal for|could not convert string|unhashable|referenced before assignment|can only concatenate
+        - recursion depth|call stack size|changed size during|event loop|never awaited|math domain|codec can.t|indices must be|越界|除数
+  advice: Read the traceback, fix the code, and add this input to its tests.
+  examples:
+    fires:
+      arithmetic: [{stage: tool_execute, error: "ZeroDivisionError in average()"}]
+    quiet:
+      a class that says nothing: [{stage: tool_execute, error: "RuntimeError: it did not work"}]

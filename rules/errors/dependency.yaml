@@ -1,0 +1,199 @@
+- id: name-not-resolved
+  title: the host name did not resolve
+  category: dependency.dns
+  confidence: certain
+  priority: 80
+  when:
+    error:
+      matches:
+        - getaddrinfo|gaierror|\bENOTFOUND\b|EAI_(AGAIN|NONAME)|NXDOMAIN|SERVFAIL|UnknownHost|NAME_NOT_RESOLVED
+        - name.?resolution|name or service not known|nodename nor servname|no such host|no address associated|unknown (\w+ server )?host
+        - (not|n.t|failed to|unable to) (resolve|translate|look.?up) (the )?(host|domain|address|name|server|\W?[\w-]+\.[\w.-]+)
+        - (host|hostname|domain)\b.{0,50}((not|n.t) (be )?resolve|unresolv|lookup fail)|\bdns.?(error|lookup|resol|fail|query)
+        - (域名|主机名?|dns).{0,12}解析|解析.{0,4}(域名|主机)
+  advice: Check the spelling of the host in the base URL, then the resolver where the agent runs.
+  examples:
+    fires:
+      under a vague wrapper:
+        - stage: model_output
+          error: "socket.gaierror: lookup failed\n\nThe above exception was the direct cause of the following
+            exception:\n\nAPIConnectionError: Connection error."
+    quiet:
+      a module: [{stage: tool_execute, error: could not resolve import of yaml}]
+
+- id: tls-failed
+  title: the secure connection could not be set up
+  category: dependency.network
+  priority: 68
+  when:
+    error:
+      matches:
+        - certificate.{0,40}(verif|expired|invalid|not (valid|trusted)|unknown|mismatch|match)|self.signed|x509|issuer cert|CERT_\w+
+        - (ssl|tls).?(\w+.)?(error|handshake|alert|exception|fail)|\[SSL[:\]]|handshake fail|verify the first cert
+        - 证书.{0,8}(过期|无效|失败|错误|不受信)|握手失败
+  advice: Check the certificate's dates and chain, the CA bundle, and any proxy that inspects TLS.
+  examples:
+    fires:
+      expired: [{stage: tool_execute, error: the server certificate expired yesterday}]
+    quiet:
+      a slow handshake: [{stage: tool_execute, error: TLS handshake timed out}]
+
+- id: connection-broken
+  title: the connection was refused or dropped
+  category: dependency.network
+  priority: 59
+  when:
+    error:
+      matches:
+        - \bE(CONNREFUSED|CONNRESET|PIPE|HOSTUNREACH|NETUNREACH)\b|UND_ERR_SOCKET|broken.?pipe|socket hang.?up|no route to host
+        - (connection|socket|transport|stream)\b.{0,30}(refused|reset|aborted|closed|dropped|lost|broken|terminated|severed|interrupted)
+        - (refused|reset|closed|dropped|lost|terminated|aborted) (the |a |our )?(\w+ )?(connection|socket)|Connection(Refused|Reset|Aborted|Closed)|actively refused
+        - (server|peer|remote\w*).?(disconnected|hung up|has gone away)|other side closed|(network|host) (is )?unreachable
+        - RemoteProtocolError|ChunkedEncoding|Incomplete.?(chunked.)?Read|premature.?close|ended prematurely|ProxyError
+        - 连接.{0,8}(拒绝|重置|断开|中断|关闭)|(拒绝|断开|重置).{0,3}连接|积极拒绝|强迫关闭|网络不可达
+  advice: Retry with backoff. If it persists, check that the service is up and reachable at that address and port.
+  examples:
+    fires:
+      refused: [{stage: tool_execute, error: "ECONNREFUSED 10.1.1.4:9200"}]
+      dropped: [{stage: model_output, error: the peer closed the socket halfway through}]
+    quiet:
+      a business refusal: [{stage: tool_execute, error: the refund was refused}]
+
+- id: connection-failed
+  title: the service could not be reached
+  category: dependency.network
+  confidence: possible
+  priority: 35
+  when:
+    error:
+      matches:
+        - connect(ion)?.?(error|fail|exception)|network.?(error|fail)|fetch failed|failed to fetch|httpx\.(Read|Write)Error
+        - (not|n.t|failed to|unable to) (connect|reach|establish)|connection attempts failed|unreachable|communications link
+        - 网络.{0,4}(错误|异常|故障)|连接.{0,12}失败|无法连接|连不上
+    not:
+      # LiteLLM puts this class around any error that it cannot map.
+      error: {matches: 'litellm\.APIConnectionError: .*(\w+Error: |has no attribute)'}
+  advice: Check the base URL, proxy and network. Log the exception's cause, which tells DNS from TLS from a refusal.
+  examples:
+    fires:
+      no cause logged: [{stage: model_output, error: APIConnectionError}]
+    quiet:
+      the cause is there: [{stage: model_output, error: "APIConnectionError: ENOTFOUND llm.internal"}]
+
+- id: service-overloaded
+  title: the service is overloaded
+  category: dependency.overloaded
+  priority: 62
+  when:
+    any:
+      - http_status: 529  # Anthropic
+      - error:
+          matches:
+            - overload|(at|over|out of|\bno|insufficient|enough|full) (\w+ )?capacity|capacity.(exceeded|exhausted|constraints|reached)|saturated
+            - (high|heavy|unusual|excessive|peak|too much) (demand|load|traffic)|(server|service|system|model|engine|backend|worker|slot|too)s? ?(is |are )?(\w+ )?busy
+            - no (healthy|available) (upstream|backend|server|deployment|instance|replica|worker)|no (deployments|instances|workers) available
+            - queue (is )?full|load.?shed|shedding|ModelNotReady|model is (currently |still )?loading|(under|for|scheduled) maintenance|circuit.?(breaker)?.{0,8}open
+            - 过载|繁忙|负载.{0,4}(过高|饱和|已满|较高)|(访问|请求)量过大|拥[挤堵]|维护中|算力.{0,2}(不足|紧张)|队列已满|熔断
+  advice: Retry with backoff, and fall back to another model or region when it lasts.
+  examples:
+    fires:
+      sent as a 429: [{stage: model_output, http_status: 429, error_code: engine_overloaded_error, error: later}]
+      Chinese: [{stage: model_output, error: 系统正繁忙}]
+    quiet:
+      the caller's own rate: [{stage: model_output, http_status: 429, error: slow down}]
+
+- id: service-unavailable
+  title: the service is unavailable
+  category: dependency.overloaded
+  priority: 40
+  when:
+    any:
+      - http_status: 503
+      - error_code: UNAVAILABLE  # Google, gRPC
+      - error: {matches: '(service|server|temporarily|currently|backend|upstream).?(is )?(unavailable|not available)|(服务|暂时?).{0,4}不可用'}
+  advice: Retry with backoff, and check the service's status page if it lasts.
+  examples:
+    fires:
+      under a class for every 5xx: [{stage: model_output, error: "InternalServerError: Error code: 503"}]
+    quiet:
+      a port: [{stage: tool_execute, error: "nothing usable at db:503"}]
+
+- id: server-error
+  title: the service failed
+  category: dependency.server_error
+  priority: 32
+  when:
+    any:
+      - http_status: [500, 501, 502, 520, 521, 522, 523]  # 52x: Cloudflare
+      - error_code: [INTERNAL, InternalError]  # Google, Qwen
+      - error:
+          matches:
+            - internal.?(server|service).?(error|exception)|server.?error|bad.?gateway|server (had|encountered) an|\b5xx\b
+            - Model(Stream)?Error(Exception)|(server|backend|runner|engine|upstream)\b.{0,25}(crashed|died|dead|terminated|stopped)
+            - (服务器?|服务端|系统|上游).{0,4}(内部)?(错误|异常|故障)|网关错误
+      - {place: model, error: {matches: 'internal.(error|failure)|内部错误'}}
+  advice: Retry with backoff. If one request always fails, send its id to the service's owner.
+  examples:
+    fires:
+      bare status: [{stage: dependency_call, http_status: 502}]
+    quiet:
+      a cause inside: [{stage: model_output, http_status: 500, error: "upstream said: prompt too long"}]
+
+- id: database-contention
+  title: the database could not get a lock
+  category: dependency.overloaded
+  confidence: possible
+  priority: 50
+  when:
+    error: {matches: 'deadlock|database (table )?is locked|SQLITE_BUSY|could not serialize access|死锁'}
+  advice: Retry the transaction, and keep transactions short.
+  examples:
+    fires:
+      deadlock: [{stage: tool_execute, error: chosen as the deadlock victim}]
+    quiet:
+      a locked account: [{stage: tool_execute, error: the account is locked}]
+
+- id: not-found
+  title: what was asked for does not exist
+  category: dependency.not_found
+  priority: 38
+  when:
+    any:
+      - http_status: [404, 410]
+      - error:
+          matches:
+            - not.?found|(not|n.t|no longer) exists?\b|DoesNotExist|no.?such.?(file|key|bucket|\w+)|\bENOENT\b
+            - (not|n.t|unable to) (be )?(find|found|locate)|\bno (\S+ ){1,4}(found|exists)|\bno \w+ with (id|that|the)|(been|was) deleted
+            - 不存在|未找到|找不到|没有找到|查无|未查询到|已被?删除
+  advice: Check where the id or path came from. If the model made it up, give it a way to look one up.
+  examples:
+    fires:
+      a record: [{stage: tool_execute, error: ticket 7731 does not exist}]
+      bare status: [{stage: dependency_call, http_status: 404}]
+    quiet:
+      a model: [{stage: model_output, http_status: 404, error: model tiny-9 not found}]
+
+- id: reply-unusable
+  title: a service answered with nothing, or in a shape that was not expected
+  category: dependency.bad_data
+  priority: 61
+  when:
+    place: [model, tool, result]
+    error:
+      matches:
+        - (returned|sent|gave|answered with|responded with|received|got) (an? )?(empty|null|blank|no (data|content|choices|candidates|body))
+        - (response|reply|upstream \w+) (body )?(was|is|has|had|contained|contains) (empty|null|no )|empty (response|reply|completion)
+        - unexpected (response|reply|payload) (shape|format|structure|schema)|(schema|shape|format) (has )?changed|APIResponseValidation
+        - (upstream|api|service|server|backend)\b.{0,12}(response|reply|payload).{0,30}(validation|missing|lacks|not match|malformed)
+        - (返回|响应).{0,6}(为空|空值|空数据|空结果|null|(格式|结构).{0,3}(异常|变|不符))
+    not:
+      any:
+        - http_status: {at_least: 400}
+        - error: {matches: 'expected.{0,40}(received|got) |empty reply from server'}
+  advice: Keep the raw reply, check it before use, and report the change to the service's owner.
+  examples:
+    fires:
+      no choices: [{stage: model_output, error: the gateway returned no choices}]
+      changed shape: [{stage: tool_execute, error: "upstream response failed validation: price: Field required"}]
+    quiet:
+      a null argument: [{stage: tool_execute, error: "city: expected string, received null"}]

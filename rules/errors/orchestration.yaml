@@ -1,0 +1,143 @@
+- id: unknown-tool
+  title: the model called a tool that does not exist
+  category: orchestration.unknown_tool
+  priority: 72
+  symptom: wrong-tool
+  when:
+    any:
+      - error:
+          matches:
+            - (unknown|unregistered|unrecogni[sz]ed|undefined|no.?such|non.?existent|unavailable|hallucinated)[ _]?tool|tool.?not.?(found|registered)|invalid tool( name|:)
+            - \btool( name| named)?:?( \S+)? (is |was |does ?|has )?(not|n.t) (been )?(found|exist|registered|available|defined|known|recogni|offered|in (the|request)|among|one of)
+            - not an? (valid|known|registered|available) tool|\bno tool (named|called|with|matching|registered|by)|(not|n.t) find (a |the )?tool
+            - not (in|among|one of) (the )?(\w+ )?(request\.)?tool|\baction \S+ (don.t|does not) exist
+            - (工具|技能|插件) ?\S{0,30} ?(不存在|未注册|未定义)|(未知|不存在|未注册)的?(工具|技能)|(找不到|未找到|没有名为).{0,30}工具
+      - place: parser
+        error: {matches: '(unknown|no such|unsupported|no handler for) (function|action|skill)|(function|action) \S+ (is )?not (found|registered|defined)|no handler'}
+  advice: Answer with the list of real tools, and remove names from the prompt that are not offered.
+  examples:
+    fires:
+      invented: [{stage: tool_dispatch, error: there is no tool called send_fax}]
+      Chinese: [{stage: tool_dispatch, error: 工具 send_fax 未注册}]
+    quiet:
+      the tool found nothing: [{stage: tool_execute, error: "tool get_order: order not found"}]
+
+- id: tool-does-not-suit
+  title: the chosen tool does not suit the task
+  category: orchestration.wrong_tool
+  priority: 50
+  symptom: wrong-tool
+  when:
+    error: {matches: '(wrong|incorrect|inappropriate|unsuitable) tool\b|选错.{0,2}工具|工具选择.{0,2}(错误|不当)'}
+  advice: Say in each description when not to use the tool, and offer fewer tools at a time.
+  examples:
+    fires:
+      reported by a check: [{stage: tool_dispatch, error: wrong tool for a refund request}]
+    quiet:
+      wrong arguments: [{stage: tool_dispatch, error: wrong type for amount}]
+
+- id: turn-limit
+  title: the run reached its limit of turns
+  role: ending
+  category: orchestration.loop
+  priority: 73
+  when:
+    error:
+      matches:
+        - GraphRecursion|recursion.limit|MaxTurns|MaxSteps|MaxIterations|CallLimitExceeded|(request|tool_calls)_limit of  # pydantic-ai last
+        - \bmax(imum)?[ _](number of |allowed |\w+ )?(turns|steps|iter(ation)?s?|rounds|tool.calls|llm calls|hops|handoffs|auto.repl)
+        - \b(turn|step|iteration|round|tool.call|loop)s?[ _](limit|cap)|\b(turn|iteration|tool.call) budget|too many (turns|steps|iterations|rounds|tool calls)
+        - (after|exceeded|limit of|used all|within|all) \d+ (\w+ )?(turns|steps|iterations|rounds|tool calls)
+        - 最大.{0,4}(轮|步数|迭代|循环)|(轮[数次]|步数|迭代次数|循环次数|工具调用次数).{0,8}(上限|超|限制)
+  advice: See what the last turns repeated. Raise the limit only if each of them made progress.
+  examples:
+    fires:
+      a class: [{stage: plan, error: GraphRecursionError}]
+      in other words: [{stage: plan, error: no answer after 12 turns}]
+    quiet:
+      recursion in code: [{stage: tool_execute, error: "RecursionError: maximum recursion depth exceeded"}]
+
+- id: stuck-in-a-loop
+  title: the run was stopped for repeating itself
+  role: ending
+  category: orchestration.loop
+  priority: 73
+  when:
+    error:
+      matches:
+        - (stuck|caught) in.{0,8}loop|StuckInLoop|(loop|cycle|repetition).?detect|(infinite|endless|doom) loop|detected a.{0,12} loop|is looping
+        - (same|identical) (tool|call|action|arguments|input).{0,40}(times|again|repeated|in a row)|repeat\w* .{0,20}(tool.call|action|same|identical)|reusing the same input
+        - no progress|死循环|陷入.{0,4}循环|循环调用|重复(调用|执行).{0,6}(相同|同一|工具)|检测到.{0,4}循环
+  advice: Look at the result that the model kept getting. Make it say what to do next, or that nothing more exists.
+  examples:
+    fires:
+      a guard: [{stage: plan, error: the same call was made 5 times in a row}]
+    quiet:
+      an event loop: [{stage: tool_execute, error: "RuntimeError: the event loop is closed"}]
+
+- id: illegal-state
+  title: a step ran in a state that does not allow it
+  category: orchestration.illegal_state
+  priority: 60
+  when:
+    error:
+      matches:
+        - (illegal|invalid|unexpected|wrong|inconsistent).?(\w+ )?(state\b|state.?(error|exception)|transition)|(not|n.t) (transition|move|go) from|transition.{0,40}not (allowed|permitted|valid)
+        - InvalidUpdateError|CONCURRENT_GRAPH_UPDATE|one value per step|without (a )?checkpointer  # LangGraph
+        - \b(run|thread|session|workflow|task|conversation|graph|agent)\b.{0,40}(already (has an active|running|active|completed|finished|closed|ended|terminated|cancell?ed|started)|is (still )?active)
+        - (cannot|can.t|not allowed|not permitted).{0,45}(in (the )?(current )?(state|status)|while .{0,25}(running|active|pending)|in (the )?\S+ state)
+        - before .{0,20}initiali[sz]|(session|server|client) (is |was )?not initiali[sz]ed|nothing to resume|no (pending )?interrupt|out of (order|sequence)
+        - 非法.{0,2}状态|状态.{0,12}(不允许|非法|不合法|无法|不能|不支持|不一致)|状态(转换|流转|迁移|机)
+  advice: Check the state before the step, and let only one writer move a run or a thread at a time.
+  examples:
+    fires:
+      a state machine: [{stage: plan, error: cannot move from DONE to RUNNING}]
+    quiet:
+      an address: [{stage: tool_execute, error: state is a required field}]
+
+- id: context-fields-clash
+  title: fields clashed when the context was updated
+  category: orchestration.illegal_state
+  priority: 61
+  symptom: context-update
+  when:
+    stage: context_update
+    error: {matches: 'conflict|clash|colli[ds]|duplicate|already (exists|set|present|defined)|overwrit|merge|冲突|重复|已存在'}
+  advice: Give each tool's result its own key in the context, or define how two values are merged.
+  examples:
+    fires:
+      two results, one key: [{stage: context_update, error: "key 'status' is already set"}]
+    quiet:
+      too large: [{stage: context_update, error: the result is too large}]
+
+- id: write-repeated
+  title: the service says that this write was already made
+  category: orchestration.duplicate_effect
+  confidence: possible
+  priority: 58
+  when:
+    place: [tool, agent]
+    error:
+      matches:
+        - idempoten\w*.{0,60}(already|reused|conflict|same|in use)|duplicate.?(request|charge|payment|order|submission|transaction|refund|message|booking|write)
+        - already (been )?(charged|refunded|paid|sent|submitted|processed|placed|booked)|(charged|sent|executed|created|applied) twice
+        - duplicate (key|entry)|unique.?(constraint|violation)|重复(提交|下单|扣款|支付|请求|发送|退款)
+  advice: Check whether the first write went through before another, and send an idempotency key with each.
+  examples:
+    fires:
+      a second refund: [{stage: tool_execute, error: this payment was already refunded}]
+    quiet:
+      a read: [{stage: tool_execute, error: already at the last page}]
+
+- id: off-task-reported
+  title: a check found the work off the task
+  category: orchestration.off_task
+  priority: 50
+  when:
+    error: {matches: 'off.(task|topic)|(unrelated|irrelevant) to the (user.s )?(task|question|request|goal)|偏离.{0,4}(任务|目标|主题)|答非所问|跑题'}
+  advice: Restate the task near the end of the context, and check the plan against it before acting.
+  examples:
+    fires:
+      reported by a check: [{stage: plan, error: the plan is unrelated to the request}]
+    quiet:
+      a topic that is missing: [{stage: tool_execute, error: topic not found}]

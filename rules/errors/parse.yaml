@@ -1,0 +1,203 @@
+# Validators often report several faults at once. An invented field usually explains the missing one beside it,
+# so the order is: unreadable, unknown, missing, wrong type.
+- id: invalid-json
+  title: text could not be read as JSON
+  category: parse.invalid_json
+  priority: 54
+  symptom: unreadable-json
+  when: &unreadable
+    error:
+      matches:
+        - JSON.?(Decode|Parse|Syntax)|json_invalid|Expecting (value|property name|\W{3} delimiter)|Unterminated string|Extra data. line
+        - (invalid|malformed|broken|bad|incomplete|not( a)?( valid)?|n.t valid|no valid|unparse?able|illegal) JSON
+        - (not|n.t|failed to|unable to|error|while) (be )?(pars|decod|read|extract)\w*.{0,40}JSON|JSON.{0,20}(pars|decod|syntax)\w* ?(error|fail)
+        - (in|end of|after) JSON|JSON.{0,12}(is )?(invalid|malformed)|looking for beginning of|trailing comma|EOF while parsing
+        - invalid (\\\\?escape|control character)|(not|n.t|failed to|unable to) parse (the )?(llm|model|tool|function)\W?s?.(\w+ )?(output|arg|call|input|response)
+        - json.{0,8}(解析|格式|反序列化).{0,4}(失败|错误|异常|不正确|有误)|(解析|不是|非法|无效|不合法).{0,14}json
+    not:
+      # The OpenAI Agents SDK says "Invalid JSON input" for arguments that only miss the schema.
+      error: {matches: '\[type=(missing|extra_forbidden|\w+_(type|parsing)|literal_error|enum)\b'}
+  advice: Read the raw text. Use structured output, strip fences before parsing, and send the error back for a retry.
+  examples:
+    fires:
+      Python: [{stage: parse_result, error: "JSONDecodeError at char 17"}]
+      Chinese: [{stage: parse_result, error: 模型输出不是合法的 JSON}]
+    quiet:
+      valid JSON of the wrong type:
+        - {stage: tool_execute, error: "Invalid JSON input for tool pay: amount [type=float_parsing]"}
+
+- id: arguments-not-json
+  title: the model's arguments were not JSON
+  category: parse.invalid_json
+  owner: model
+  priority: 56
+  symptom: unreadable-json
+  when:
+    place: [tool, model]
+    all:
+      - *unreadable
+      - error: {matches: 'arguments|\bargs\b|tool.?(call|input)|input for tool|validation error|参数'}
+  advice: Turn on strict tool schemas, and send the parse error back so that the model can try again.
+  examples:
+    fires:
+      reported by the tool: [{stage: tool_execute, error: the arguments are not valid JSON}]
+    quiet:
+      the tool read something else: [{stage: tool_execute, error: JSONDecodeError in the price feed}]
+
+- id: output-unreadable
+  title: the model's output is not in the form that the parser expects
+  category: parse.invalid_json
+  confidence: possible
+  priority: 25
+  symptom: unreadable-json
+  when:
+    any:
+      - error: {matches: 'OutputParser|MALFORMED_FUNCTION_CALL|tool_use_failed|AgentParsingError|JSON\.parse'}
+      - place: [parser, result]
+        error: {matches: 'unexpected (token|end|char)|(not|n.t|failed to|unable to) (be )?parse|pars(e|ing) (error|fail)|解析失败|无法解析'}
+  advice: Compare the raw output with the format that the prompt asks for, or use native tool calling.
+  examples:
+    fires:
+      no detail: [{stage: parse_result, error: OutputParserException}]
+    quiet:
+      with detail: [{stage: parse_result, error: "OutputParserException: action: Field required"}]
+
+- id: unknown-field
+  title: a field was given that does not exist
+  category: parse.unknown_field
+  priority: 53
+  symptom: unknown-parameter
+  when:
+    any:
+      - error:
+          matches:
+            - extra.?(forbidden|inputs|fields?|keys?|arguments?)|additional.?propert|unrecognized_keys|unevaluated propert
+            - (unknown|unexpected|unrecogni[sz]ed|unsupported|undeclared|extraneous|no such)[ _](input |named )?(param|arg|field|propert|key\b|keys|option|kwarg)
+            - (param\w*|argument|field|property|key)\W{1,3}\w+\W{1,3}(is |was |does )?(not (in the|part of|defined|allowed|permitted|recogni|accepted|expected|declared|exist)|unknown|unexpected)
+            - (has|takes|accepts) no (param\w*|argument|field|option)|(not|n.t) (accept|take|have) (an? |the )?(\S+ )?(param|argument)|not a (valid|known) (param|argument|field)
+            - (未知|多余|未定义|不支持|不存在|额外|无法识别)的?(参数|字段|属性)|(参数|字段).{0,24}(不存在|未定义|不被支持|不在)
+      # Outside a tool call, this is one piece of code calling another wrongly.
+      - place: [tool, parser]
+        error: {matches: 'unexpected.keyword|invalid keyword argument'}
+        not: {error: {contains: __init__}}
+  advice: Rename the parameter to what models expect, or accept the alias, and list the valid names in the error.
+  examples:
+    fires:
+      the tool raised: [{stage: tool_execute, error: "TypeError: book() got an unexpected keyword argument 'when'"}]
+      a validator: [{stage: tool_dispatch, error: "parameter 'town' is not part of the schema"}]
+    quiet:
+      the agent's own call: [{stage: plan, error: "TypeError: draft() got an unexpected keyword argument 'tone'"}]
+
+- id: missing-field
+  title: a required field is missing
+  category: parse.missing_field
+  priority: 52
+  symptom: refused-arguments
+  when:
+    any:
+      - error: &missing
+          matches:
+            - field required|type=missing|required (property|field|param\w*|argument|key|input)|received undefined|\WRequired\W*$
+            - (missing|lacks?|omitted|without)[ _](an? |the )?(\S+ ){0,2}(field|param|arg|propert|key\b|keys|value|input)|missing.required
+            - (field|param\w*|argument|property|key)\b.{0,35}(missing|required|mandatory|not (provided|supplied|given)|absent|omitted)
+            - \w['"`]? (is|are) (required|mandatory|missing)|must be (provided|supplied|specified)|missing\W{1,3}['"`]\w
+            - (缺少|缺失|未提供|未传).{0,20}(参数|字段|属性)|(参数|字段).{0,24}(缺失|必填|未提供)|必填|必传|不能为空
+        not: {error: {matches: 'missing \d+ required'}}
+      - place: [tool, parser]
+        error: {matches: 'missing \d+ required'}
+        not: {error: {contains: __init__}}
+      - {stage: parse_result, error: {contains: KeyError}}
+  advice: Mark the field as required and describe it, or give it a default. Send the error back for a retry.
+  examples:
+    fires:
+      a validator: [{stage: tool_dispatch, error: "argument sku was not supplied"}]
+      the parser looked for it: [{stage: parse_result, error: "KeyError: 'action'"}]
+    quiet:
+      a tool's own lookup: [{stage: tool_execute, error: "KeyError: 'action'"}]
+
+- id: wrong-type
+  title: a value has the wrong type or is not allowed
+  category: parse.type_mismatch
+  priority: 51
+  symptom: refused-arguments
+  when:
+    error:
+      matches:
+        - input should (be|have|match)|type=\w+_(type|parsing|mismatch)|invalid.(type|enum|literal)|type.?mismatch|(wrong|incorrect) type
+        - not (of type|one of|an? (valid |allowed )?(int|number|float|string|bool|array|list|object|date|email|uuid|enum|option|choice))|has type .{0,20}should be
+        - (expected|expects|wanted|requires)\W{1,3}(an? |type )?\W?(int|num|float|str|bool|array|list|object|dict|one of|date)\w*.{0,30}(got|received|found|given|but|not)
+        - (must|should|has to|needs to) (be|match) (an? |of type |equal to )?(valid|int|number|numeric|float|string|bool|array|list|object|one of|between|positive|greater|less|at (least|most)|pattern|format|[<>]|in the)
+        - invalid (value|date|format) for|(greater|less) than the (max|min)imum|(not|n.t) match (the )?(\w+ )?(pattern|format)|(allowed|valid|permitted) (values|options)
+        - (value|param\w*|argument|field)\b.{0,30}(out of range|outside)|cannot unmarshal|(not|n.t) be (coerced|converted|cast)
+        - 类型.{0,4}(错误|不匹配|不正确|不符|有误)|(应为|必须[是为]|应该是|期望).{0,6}(整数|数字|字符串|布尔|数组|列表|对象|之一|int|str|number)|取值.{0,8}(范围|无效|非法|必须)|格式(不正确|错误|有误)|枚举
+    not:
+      # Python's own complaints about a value inside running code.
+      error: {matches: 'indices must be|(argument|object) must be|NoneType|bytes-like'}
+  advice: Coerce near misses such as "3" for 3, put the allowed values in the schema, and send the error back.
+  examples:
+    fires:
+      wrong type: [{stage: tool_dispatch, error: "count: wanted an integer but found text"}]
+      illegal value: [{stage: tool_execute, error: "cabin must be one of economy, business"}]
+    quiet:
+      a crash: [{stage: tool_execute, error: "TypeError: list indices must be integers"}]
+
+- id: arguments-refused
+  title: the arguments failed validation
+  category: parse.type_mismatch
+  confidence: possible
+  priority: 26
+  symptom: refused-arguments
+  when:
+    place: [parser, tool, result]
+    error:
+      matches:
+        - validation.?(error|fail)|failed (\w+ )?validation|ZodError|invalid.?(tool.?)?(arguments|params|input)|-32602\b  # JSON-RPC
+        - (not|n.t) (match|fit|conform to) .{0,20}schema|参数.{0,4}(校验|验证).{0,3}(失败|未通过)
+    not: {http_status: 400}
+  advice: Log the validator's details, and send them back to the model so that it can correct the call.
+  examples:
+    fires:
+      no detail: [{stage: tool_dispatch, error: the call does not fit the tool's schema}]
+    quiet:
+      a bare 400: [{stage: tool_execute, http_status: 400, error: invalid input}]
+
+- id: result-lacks-field
+  title: a tool's result lacks a field that its reader expects
+  category: parse.missing_field
+  owner: tool
+  priority: 56
+  symptom: unreadable-result
+  when:
+    any:
+      - stage: result_parse
+        any:
+          - error: {matches: 'KeyError|IndexError|(key|field).{0,30}not (found|present)|\bno (key|field)'}
+          - error: *missing
+      - place: tool
+        all:
+          - error: &own-output
+              matches:
+                - (output|result|return value|structured.content).{0,12}(validation|schema|(failed|did not|does not) (valid|match|conform))
+                - ResponseValidation|validation errors? for \w*(Output|Result|Response)\b|invalid (tool )?(output|structured content)
+          - error: *missing
+  advice: Compare the raw result with what its reader expects, and agree on one shape.
+  examples:
+    fires:
+      the reader looked for it: [{stage: result_parse, error: "KeyError: 'rows'"}]
+      the tool's own schema: [{stage: tool_execute, error: "Output validation failed: total is required"}]
+    quiet:
+      an argument: [{stage: tool_execute, error: "Input validation failed: total is required"}]
+
+- id: result-misses-schema
+  title: a tool's result does not fit its own schema
+  category: parse.type_mismatch
+  owner: tool
+  priority: 55
+  symptom: unreadable-result
+  when: {place: tool, error: *own-output}
+  advice: Fix the tool or its output schema. The model's arguments were not the problem.
+  examples:
+    fires:
+      wrong type: [{stage: tool_execute, error: "Output validation failed: total must be a number"}]
+    quiet:
+      an argument: [{stage: tool_execute, error: "Input validation failed: total must be a number"}]

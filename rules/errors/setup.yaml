@@ -1,0 +1,125 @@
+- id: unknown-model
+  title: the model or deployment does not exist
+  category: setup.unknown_model
+  confidence: certain
+  priority: 75
+  when:
+    any:
+      - {place: model, error_code: 1211}  # Zhipu
+      - error:
+          matches:
+            - (model|deployment|engine).?(not.?(found|exist)|decommissioned|deprecated)  # OpenAI, Azure, DeepSeek, Groq
+            - \b(model|deployment|engine)s?(/\S+| (name|id|identifier|version))?:?( \S+| for this \w+)? (is |was |has |does ?|could )?(not (be )?(found|exist|a valid|recogni|known|served|deployed)|n.t exist|(been )?(retired|deprecated|decommissioned|removed|discontinued|sunset|shut down)|no longer|invalid|unknown)
+            - (unknown|invalid|unsupported|unrecogni[sz]ed|no such|not a valid|not found the|(not|n.t) find( the| a)?)[ _](model|deployment)(\b[^ ]|$| (name|id)|_| \S*[\d'"`-])
+            - no (model|deployment) (named|called|with|matching)|no endpoints found for|LLM Provider NOT provided|try pulling it  # OpenRouter, LiteLLM, Ollama
+            - not_found_error.{0,30}model|model.{0,30}end of (its )?life|resolve the foundation model  # Anthropic, Bedrock
+            - (模型|部署).{0,30}(不存在|已?下线|下架|未找到|已停用|无可用渠道)|(不存在|未知|无效|不支持)的模型|(找不到|未找到).{0,4}模型
+      - place: model
+        http_status: 404
+        error: {matches: '\bmodels?\b[^_]|deployment'}
+  advice: Check the model's name against the provider's list for this key and region. It may have been retired.
+  examples:
+    fires:
+      retired: [{stage: model_output, http_status: 400, error: model swift-1 has been retired}]
+      Chinese: [{stage: model_output, error: 所选模型已下线}]
+    quiet:
+      a busy model: [{stage: model_output, error: the model is overloaded}]
+
+- id: parameter-refused
+  title: the model's service refused a request parameter
+  category: setup.bad_parameter
+  priority: 63
+  when:
+    place: [model, agent]
+    any:
+      - all:
+          - error:
+              matches: \b(temperature|top_[pk]|max_?(\w+_?)?tokens|\w+_penalty|logprobs|logit_bias|stop.sequences|seed|tool_choice|response_format|reasoning.effort|budget_tokens|\w+_thinking|thinking.budget|stream_options|parallel_tool_calls|api.version)\b
+          - error:
+              matches: must|should|invalid|support|allowed|permitted|range|too (large|high|small)|at (most|least)|cannot|exceed|unknown|unrecogni|only|> ?\d|不支持|范围|必须|非法|不合法|无效|超
+      - error:
+          matches:
+            - UnsupportedParams|invalid.(schema for|function.parameters)|\btools(\[\d+\]|\.\d+)|function_declarations
+            - (not|n.t) support (\w+ )?(tools?|function|vision|image|json|stream|thinking|structured)|support tool use|tool.call.parser
+  advice: Remove or correct the parameter that the message names. Models differ in what they accept.
+  examples:
+    fires:
+      out of range: [{stage: model_output, http_status: 400, error: top_p has a range of 0 to 1}]
+    quiet:
+      a weather tool: [{stage: tool_execute, error: temperature must be a number}]
+
+- id: request-field-refused
+  title: the model's service refused a field of the request
+  category: setup.bad_parameter
+  priority: 55
+  when:
+    place: model
+    any:
+      - error:
+          matches:
+            - (unsupported|unknown|unrecogni[sz]ed|unexpected)[ _](request |keyword )?(param|argument|field|value|option|name)
+            - (param(eter)?|argument|option|field)\W{1,3}\w+\W{1,3}(is )?(not (supported|allowed)|invalid|out of range)
+            - 不支持.{0,20}参数|参数 ?\W?[a-z_]+.{0,8}(不支持|无效|非法|超出)|[a-z_]+ ?参数.{0,4}(不支持|无效|非法|不合法|超出)
+      - http_status: [400, 422]
+        error: {matches: 'extra inputs|(field|property) required|missing required (param|field)\w*:|invalid (value|type) (for|at)|input should be'}
+    not: {error: {matches: 'tool.?(call|use).(validation|failed)'}}
+  advice: Compare the request with this provider's reference, and update the SDK if the field is new.
+  examples:
+    fires:
+      another vendor's field: [{stage: model_output, http_status: 400, error: "unknown field: safe_mode"}]
+    quiet:
+      a bare 400: [{stage: model_output, http_status: 400, error: Bad Request}]
+
+- id: package-missing
+  title: a package or program is not installed
+  category: setup.environment
+  priority: 67
+  when:
+    error:
+      matches:
+        - ModuleNotFound|ImportError|no module named|cannot find (module|package)|MODULE_NOT_FOUND|cannot import name|ClassNotFound
+        - (is|are)( not|n.t) installed|(pip|npm|playwright) install|please install|shared (object|librar)|DLL load failed
+        - spawn \S+ ENOENT|executable.{0,20}(not found|n.t exist|not exist)|not (found )?(in|on) (your |the )?\$?PATH\b
+        - 未安装|没有安装|缺少.{0,4}(依赖|模块)
+  advice: Install it in the image that the agent runs in, and pin its version.
+  examples:
+    fires:
+      Node: [{stage: tool_execute, error: "spawn uvx ENOENT"}]
+    quiet:
+      a data file: [{stage: tool_execute, error: "ENOENT: notes.txt"}]
+
+- id: setting-missing
+  title: a setting is missing or unusable
+  category: setup.environment
+  priority: 64
+  when:
+    error:
+      matches:
+        - (env(ironment)?.?var\w*|\bsetting|config\w* (key|value|option|file)).{0,45}(not (set|defined|found)|missing|required|unset|undefined|empty)
+        - (missing|unset|undefined|set the|must (set|provide)).{0,40}(env(ironment)?.?var|\bsetting\b|configuration)|not (been )?configured
+        - (?-i:\b[A-Z]+(_[A-Z]+)+\b)\W{0,2} (is |was )?(not set|unset|must be set|missing|required)|KeyError\W{1,4}(?-i:[A-Z]+(_[A-Z]+)+)\b
+        - NoRegionError|must specify a region|ImproperlyConfigured
+        - (环境变量|配置项?).{0,30}(未设置|缺失|为空|不存在)|(缺少|未设置).{0,8}(环境变量|配置)|未配置
+  advice: Set it where the agent runs, and check the settings at start-up.
+  examples:
+    fires:
+      read from the environment: [{stage: tool_execute, error: "KeyError: 'CRM_BASE_URL'"}]
+    quiet:
+      an ordinary key: [{stage: tool_execute, error: "KeyError: 'total'"}]
+
+- id: out-of-resources
+  title: the machine ran out of memory, disk or file handles
+  category: setup.environment
+  priority: 79
+  when:
+    error:
+      matches:
+        - out.?of.?memory|\bMemoryError|\bOOM(.?kill\w*)?\b|(cannot|unable to|failed to) allocate|(more|enough|insufficient) (\w+ )?v?(memory|ram)\b
+        - memory limit|no space left|disk (is )?(full|quota)|\bE(NOSPC|NOMEM|MFILE)\b|too many open files
+        - (内存|显存|磁盘|空间).{0,4}(不足|溢出|已满|耗尽)
+  advice: Give the process more room, or use a smaller model, batch or input.
+  examples:
+    fires:
+      inside a 500: [{stage: model_output, http_status: 500, error: the GPU ran out of memory}]
+    quiet:
+      the agent's memory: [{stage: memory, error: memory entry not found}]

@@ -1,0 +1,52 @@
+# These name no cause. They keep a weaker rule from guessing, and say what to log.
+- id: several-possible-causes
+  title: the message lists several possible causes
+  category: unclassified
+  confidence: possible
+  priority: 81
+  when:
+    error:
+      matches:
+        - (may|might|could|can) (be|have been) (due to|caused by|because)[^.\n]*,[^.\n]*\bor\b
+        - (possible|potential|common|likely) (causes|reasons)|one of the following reasons
+        - 可能(的?原因|是|由于|因为).*(、|或)
+    not:
+      http_status: [401, 402, 403, 404, 413, 429, 503]
+  advice: Log the status and the response body of the call behind this message.
+  examples:
+    fires:
+      a list of guesses:
+        - {stage: model_output, error: "Failed. This may be due to a rate limit, an invalid API key or an outage."}
+    quiet:
+      one cause: [{stage: model_output, error: Failed due to a rate limit.}]
+
+- id: request-refused
+  title: the service refused the request without saying why
+  category: unclassified
+  confidence: possible
+  priority: 8
+  when: {http_status: [400, 422]}
+  advice: Log the response body and the request. A 400 can be a parameter, the messages, a filter or billing.
+  examples:
+    fires:
+      bare status: [{stage: model_output, http_status: 400, error: Bad Request}]
+    quiet:
+      with a reason: [{stage: model_output, http_status: 400, error: the prompt is too long}]
+
+- id: retries-exhausted
+  title: the retries ran out, and the message does not say what failed
+  role: ending
+  category: unclassified
+  confidence: possible
+  priority: 5
+  when:
+    error:
+      matches:
+        - retr(y|ies).{0,20}(exceeded|exhausted)|max(imum)?.?(\w+ )?(retries|attempts)|RetryError|after \d+ (attempts|retries|tries)
+        - 重试.{0,8}(上限|耗尽|用[完尽]|失败)|最大重试
+  advice: Log each attempt's own error, or raise the last one as the cause.
+  examples:
+    fires:
+      no cause: [{stage: plan, error: gave up after 4 attempts}]
+    quiet:
+      with its cause: [{stage: model_output, error: "gave up after 4 attempts: overloaded"}]
