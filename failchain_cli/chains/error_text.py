@@ -9,7 +9,7 @@ _EACH_END = 30_000
 _MESSAGE_END = 3_000
 
 _CAUSE_THEN_EFFECT = re.compile(
-    r"\n\s*(?:The above exception was the direct cause of the following exception"
+    r"\n[ \t]*(?:The above exception was the direct cause of the following exception"
     r"|During handling of the above exception, another exception occurred):"
 )
 _EFFECT_THEN_CAUSE = re.compile(r"\n[ \t]*(?:Caused by:|\[cause\]:)")
@@ -22,20 +22,32 @@ _QUOTED_HISTORY = re.compile(
     r"""role\\?["']: ?\\?["']\w+\\?["'], ?\\?["']content\\?["']: ?(\\?["']).{0,4000}?\1 ?[,}]"""
     r"""|["'](?:prompt|failed_generation)["']: ?(["']).{0,4000}?(?<!\\)\2"""
     r"|(?:Human|AI|Tool|System)Message\(content=(['\"]).{0,4000}?(?<!\\)\3"
-    r"|input_value=.{0,300}?(?=, input_type=)",
+    r"|input_value=.{0,300}?(?=, input_type=)"
+    r"|(?<= with )(?:arguments|kwargs) \{[^\n]{0,2000}?\}(?=: | with error)",
     re.DOTALL,
 )
+# A JSON body spells Chinese as escapes. ASCII stays escaped, and so do surrogates, which UTF-8 cannot hold.
+_ESCAPED_CHARACTER = re.compile(r"\\{1,4}u(?!00[0-7]|d[89a-f])([0-9a-f]{4})", re.IGNORECASE)
+_NOT_A_QUANTITY = (
+    r"(?![\w%-]|[.,]\d| ?(?:ms|s|[km]i?b|seconds|tokens|bytes|char\w*|rows|items|records|results|lines|files)\b)"
+)
 _STATUS = re.compile(
-    r"""(?:status(?:[_ ]?code)?|(?<!exit )code|http(?:/[\d.]+)?|error|exception|returned|responded with|状态码|错误码)"""
-    r"""(?:\\?["']|[\s:=：(<\[]|\bof\b|\bis\b|\bwas\b){1,6}([45]\d\d)(?![\w%-]|[.,]\d| ?(?:ms|tokens|bytes|s\b))"""
-    r"""|(?:^|[\[(<])([45]\d\d)(?:[\])>:,]|$| (?!ms|tokens|bytes))"""
-    r"""|(?<![\w.:/-])([45]\d\d)[ :]{1,3}(?:client error|server error|bad |unauthor|payment req|forbidden|not found"""
-    r"""|too many|internal|service (?:temporarily )?unavailable|gateway|request (?:time|entity)|unprocessable|conflict"""
-    r"""|status code|error|response)""",
+    # After a word that announces it.
+    r"(?:status(?:[_ ]?code)?|(?<!exit )code|http(?:/[\d.]+)?|error|exception|returned|answered|replied"
+    r"|(?:responded|answered|replied|failed) with|(?:got|received) an?|状态码|错误码|返回了?)"
+    rf"""(?:\\?["']|[\s:=(<\[]|：|\b(?:of|is|was|an?)\b){{1,6}}([45]\d\d){_NOT_A_QUANTITY}"""
+    # First on its line, or in brackets of its own.
+    rf"|^([45]\d\d){_NOT_A_QUANTITY}|(?<![a-z_\])]\[)(?<=[\[(<])([45]\d\d)(?:[\])>:]|{_NOT_A_QUANTITY} )"
+    # Before its reason phrase.
+    r"|(?<![\w.:/-])(?<!line )([45]\d\d)[ :]{1,3}(?:client error|server error|bad |unauthor|payment req|forbidden"
+    r"|not found|too many|internal|service (?:temporarily )?unavailable|gateway|request (?:time|entity)|overloaded"
+    r"|unprocessable|conflict|status|error|response|from )",
     re.IGNORECASE | re.MULTILINE | re.ASCII,
 )
 _CODE = re.compile(
-    r"""(?:code|type|status|reason|errno|sqlstate)\\?["']? ?[:=] ?\\?["']?(-?[\w.]{2,64})""", re.IGNORECASE | re.ASCII
+    r"""(?:code|type|status|reason|errno|sqlstate)\\{0,3}["']? ?[:=] ?\\{0,3}["']?(-?[\w.]{2,64})"""
+    r"|\[(\d{4})\]\[",  # Zhipu's gateways write [code][message]
+    re.IGNORECASE | re.ASCII,
 )
 
 
@@ -53,6 +65,7 @@ class ErrorText:
 @lru_cache(maxsize=2048)
 def read_error(error: str) -> ErrorText:
     text = _ends(error, _EACH_END).replace("\r\n", "\n")
+    text = _ESCAPED_CHARACTER.sub(lambda escape: chr(int(escape[1], 16)), text)
     if "most recent call last):\\n" in text:
         text = text.replace("\\n", "\n").replace('\\"', '"')
     if "Exception Group Traceback" in text:
@@ -96,4 +109,4 @@ def statuses_in(message: str) -> list[int]:
 
 def codes_in(message: str) -> list[str]:
     """The values of `code`, `type` and their like, in a JSON or Python-repr body inside a message."""
-    return _CODE.findall(message)
+    return [named or bracketed for named, bracketed in _CODE.findall(message)]

@@ -27,16 +27,39 @@
   when:
     error:
       matches:
-        - (missing|\bno|without|(not|n.t) (provide|find|locate|load|resolve)|unable to (locate|load|find))[ _]?(\w+.){0,3}(api.?key|credentials|auth\w* (header|method|token)|bearer|access token)
+        - (missing|\bno\b|without|(not|n.t) (provide|find|locate|load|resolve)|unable to (locate|load|find))[ _]?(\w+.){0,3}(api.?key|credentials|auth\w* (header|method|token)|bearer|access token)
         - (api.?key|credentials|authorization header|auth.token).{0,35}(missing|not (set|found|provided|configured|supplied)|required|must be set|empty|unset)
         - NoCredentials|DefaultCredentialsError|Illegal header value b.Bearer
         - (缺少|未提供|未配置|未设置|未携带).{0,8}(密钥|令牌|凭证|api.?key|token|认证|鉴权)
+    not: {http_status: [429, 503]}
   advice: Set the key in the environment that the agent really runs in, and fail at start-up when it is absent.
   examples:
     fires:
       unset variable: [{stage: model_output, error: SEARCH_API_KEY is not set}]
     quiet:
       another setting: [{stage: tool_execute, error: environment variable CRM_URL is not set}]
+
+- id: credentials-in-doubt
+  title: the error speaks of a key or token that would not do
+  category: access.credentials
+  confidence: possible
+  priority: 39
+  when:
+    all:
+      - error:
+          matches:
+            - api.?key|credential|(access|auth|bearer|refresh|oauth|session|api).?token|\b(your|this|that) (key|token)\b
+            - authenticat|authorization|oauth|\blog.?in\b|\bsign.?in\b|password|密钥|秘钥|令牌|凭[证据]|鉴权|认证
+      - error:
+          matches:
+            - \b(no|not|none|cannot|without)\b|n.t\b|invalid|wrong|incorrect|expired|lapsed|revoked|reject|refus|missing|absent|need|requir|empty
+            - 无效|错误|有误|失败|过期|失效|未|没有|缺|不正确|为空
+  advice: Check that a current key for this endpoint reaches the process.
+  examples:
+    fires:
+      loosely worded: [{stage: model_output, error: we know of no account for this key}]
+    quiet:
+      the check itself was down: [{stage: model_output, http_status: 503, error: credentials could not be checked}]
 
 - id: not-authenticated
   title: the service did not accept the caller's identity
@@ -83,14 +106,17 @@
     quiet:
       wrong password: [{stage: tool_execute, error: "Access denied for user 'etl'@'app' (using password: YES)"}]
 
-- id: status-403
-  title: the service answered 403, forbidden
+- id: forbidden
+  title: the service forbade the request
   category: access.permission
   priority: 45
   when:
     any:
       - http_status: [403, 451]
-      - error: {matches: '(^|[^_\w])forbidden'}
+      - error:
+          matches:
+            - \bforbidden|permissions?\b|privileges?\b|\baccess\b.{0,30}(denied|restricted|blocked|limited to|not (allowed|granted|enabled))
+            - (only|restricted|reserved) (available )?(to|for) .{0,20}(admin|owner|paid|enterprise|member)|权限
   advice: Check this key's roles and any address or region restrictions. Log the body, which usually says which.
   examples:
     fires:

@@ -24,25 +24,53 @@
     quiet:
       a search filter: [{stage: tool_execute, error: unknown filter on column content}]
 
+- id: content-against-rules
+  title: the provider objected to the content
+  category: content.moderation
+  confidence: possible
+  priority: 49
+  when:
+    place: [model, agent]
+    all:
+      - error: {matches: 'content|prompt|input|output|response|reply|text|image|request|message|内容|输入|输出|提示|回答'}
+      - error:
+          matches:
+            - \bsafety\b|moderat(ion|ed|or)|unsafe|harmful|inappropriate|offensive|\bsensitive|prohibited|censor|\bflagged|\bfiltered
+            - (against|violat|breach|break|conflict|compl[yi]).{0,30}(polic|rules|terms|guidelines|standards|laws?\b)|polic(y|ies).violation
+            - \brisky?\b|recitation|copyright|(was|been|got) blocked|敏感|违规|审核|合规|风险|风控|不安全|不适|不当|拦截
+  advice: Find what the provider objected to and change it. Log the response body to be sure.
+  examples:
+    fires:
+      loosely worded: [{stage: model_output, error: your prompt breaches our terms}]
+    quiet:
+      a mail tool: [{stage: tool_execute, error: the message was flagged for follow-up}]
+
 - id: context-too-long
   title: the input does not fit the model's context
   category: content.context_length
   confidence: certain
-  priority: 79
+  priority: 78
   when:
     any:
       - {place: model, error_code: 1261}  # Zhipu
+      - all:
+          - error:
+              matches:
+                - context.?(length|window|size|limit|overflow)|(model.s|max\w*|available) context|max.(model|seq\w*).len|\bn_ctx\b
+                - (prompt|input|sequence).(length|tokens\b)|上下文(长度|窗口)|输入(长度|的? ?token)
+          - error:
+              matches:
+                - exceed|overflow|\b(over|above|beyond|past|full|fit|max\w*|only|range|within|below)\b|too.(long|large|big|many|small)
+                - (larg|long|great|bigg|small|short)er|more than|reached|shorten|reduce|> ?\d|超|过[长大]|上限|范围
       - error:
           matches:
-            - context.?(length|window|size|limit).{0,50}(exceed|overflow|too |full|is (only )?\d|of (only )?\d|reached)|context.?overflow
-            - (exceed|larger|longer|greater|beyond|over|fit|than).{0,45}(context.?(length|window|size|limit)|model.s context|max.(model|seq\w*).len|(model|sequence) length)
-            - (prompt|input|conversation|messages?|history|context|transcript)\b.{0,30}too.(long|large|big)|too many (input|prompt|total) tokens
-            - (prompt|input|conversation|history|messages?).{0,12}(tokens?|length).{0,45}(exceed|over the|above|more than|greater than|> ?\d)
-            - (prompt|input|conversation|history|request)\b.{0,25}\d ?k? tokens.{0,40}(max|limit|exceed|only|at most|accepts)
-            - exceed\w*.{0,20}(model|input|prompt|message).{0,8}token.?limit|range of input length|reduce the length of  # Moonshot, Qwen
-            - (上下文|输入|提示词?|prompt|对话|消息|历史).{0,14}(过长|超长|太长|(长度|token|窗口).{0,8}超)|超[出过].{0,14}(上下文|最大输入|输入长度)
+            - (prompt|input|conversation|messages?|history|context|transcript)\b[^:\n]{0,30}too.(long|large|big)
+            - too.(long|large|big) an? (prompt|input|conversation)|too many (input|prompt|total) tokens
+            - (prompt|input|conversation|history|messages)\b.{0,25}\d ?k? tokens.{0,40}(max|limit|exceed|only|at most|accepts)
+            - exceed\w*.{0,20}(input|prompt|message).{0,8}token.?limit|request exceeded model token limit  # Moonshot
+            - (上下文|输入|提示词?|prompt|对话|消息|历史).{0,14}(过长|超长|太长)|超[出过].{0,14}(上下文|最大输入)
     not:
-      error: {matches: 'string.too.long|(name|id)\W{0,4}(is )?too long'}
+      error: {matches: '(name|id)\W{0,4}(is )?too long|per.?min|took too long'}
   advice: Count tokens before the call. Trim or summarise old turns, and cap the size of tool results.
   examples:
     fires:
@@ -60,9 +88,7 @@
     any:
       - http_status: 413
       - error: {matches: '(request|payload|entity|body).?(is |was )?too.?(large|big)|请求体.{0,4}(过大|太大|超)'}
-      - place: model
-        error: {matches: 'token.?limit|too many tokens|(request|payload|body) size.{0,20}exceed|string_above_max_length'}
-        not: {error: {matches: 'wait|rate.?limit|throttl|output|completion'}}
+      - error: {matches: '(request|payload|body) size.{0,20}(exceed|over|above)|too (large|big) a request'}
   advice: Send less in one request. Waiting will not help, even when this arrives as a 429.
   examples:
     fires:
@@ -71,6 +97,26 @@
         - {stage: model_output, http_status: 429, error: "Request too large: 41000 against a TPM limit of 30000"}
     quiet:
       throttled by tokens: [{stage: model_output, error: "Too many tokens, please wait a moment"}]
+
+- id: too-many-tokens
+  title: the request holds more than the model can take
+  category: content.context_length
+  confidence: possible
+  priority: 43
+  when:
+    place: [model, agent]
+    all:
+      - error: {matches: '\btokens\b|token.?(limit|count)|\b(prompt|context|input|conversation|history|string)\b|token ?数|上下文|输入|文本'}
+      - error:
+          matches:
+            - exceed|overflow|too.(long|large|big|many|much)|(long|larg|bigg)er than|(not|n.t) fit|shorte[nr]|token.?limit
+            - \b(over|above|beyond|past)\b.{0,25}(limit|max|\bcap\b)|above.max|超[出过长限]|过长|太长
+  advice: Count tokens before the call, and trim the history and tool results to fit.
+  examples:
+    fires:
+      loosely worded: [{stage: model_output, error: 9000 tokens is above the cap of 8192}]
+    quiet:
+      throttled by tokens: [{stage: model_output, http_status: 429, error: too many tokens for now}]
 
 - id: result-too-large-for-context
   title: a result was too large to add to the context
@@ -101,6 +147,8 @@
         - (finish|stop|done).?reason\W{0,6}(is |was )?\W?(\w+\.)?(length|max.?tokens)|LengthFinishReason|IncompleteToolCall|IncompleteOutput|MaxTokensReached
         - (truncated|cut.(off|short)|incomplete|stopped|ended).{0,50}(max.?(\w+.)?tokens|(token|length|output).(limit|cap|budget))
         - (reach|hit|ran (out of|into))\w*.{0,25}(max.?(\w+.)?tokens|(output|completion).(tokens?|limit|length|cap))
+        - (raise|increase|higher|larger|bump)\W{1,3}(\w+\W{1,3}){0,2}max.?(\w+.)?tokens|max.?(\w+.)?tokens\W.{0,20}too (low|small)|DidNotFinish
+        - (output|response|reply|completion|answer)\b[^:\n]{0,20}(exceed|past|over|beyond|hit|reach|longer).{0,30}(output.tokens?|token (max|limit)|length limit)
         - (max.?(\w+.)?tokens|(output|completion).(token.)?(limit|cap|budget)|length limit).{0,30}(reached|\bhit\b|exhausted|truncat|cut.off)
         - (output|response|reply|completion|generation|answer) (was |is |got )?(truncated|cut.(off|short))|token limit.{0,12} exceeded (before|while)
         - (输出|回复|回答|生成|响应).{0,14}截断|(输出|生成).{0,8}(达到|已达).{0,12}(上限|最大|限制)|达到.{0,6}(最大输出|max_tokens)
@@ -114,20 +162,42 @@
     quiet:
       a limit set too high: [{stage: model_output, http_status: 400, error: max_tokens must be at most 8192}]
 
+- id: output-incomplete
+  title: the reply stopped early, at what seems to be a limit
+  category: content.truncated
+  confidence: possible
+  priority: 55
+  when:
+    all:
+      - error: {matches: 'truncat|\bcut.(off|short)|incomplete|unfinished|partial|(stopped|ended) (early|before|mid)|截断|不完整|未完成'}
+      - error: {matches: 'max.?(\w+.)?tokens|(token|length|output).(limit|cap|budget)|output.tokens|\blength\b|长度|token'}
+    not: {error: {matches: 'content.length|(prompt|input) (was )?truncat|unexpected token'}}
+  advice: Log the finish reason. If it is the length, raise the output limit or ask for less.
+  examples:
+    fires:
+      loosely worded: [{stage: model_output, error: owing to its length the answer is unfinished}]
+    quiet:
+      a broken transfer: [{stage: model_output, error: incomplete body for the Content-Length given}]
+
 - id: unpaired-tool-message
   title: a tool call and its result are not paired in the history
   category: content.malformed
-  confidence: certain
   priority: 76
   when:
-    error:
-      matches:
-        - (tool|function).?(calls?|use|results?|responses?|outputs?|messages?).{0,70}(must (be followed|follow|be a response|have a corr|come|immediately)|preceed|preced|(no|without( a)?|missing) (\w+ )?(matching|corresponding))
-        - role\W{1,4}tool\W.{0,60}(preced|preceed|response to|follow)|tool_use\W.{0,40}without.{0,8}tool_result|expected toolResult
-        - no tool (output|call) found|(orphan\w*|dangling|unanswered|unmatched|unpaired) (tool|function)|INVALID_CHAT_HISTORY
-        - tool.?(call|use).?ids?\b.{0,50}(not found|not match|no |unique|duplicate|unknown|did not have)|unexpected\W{1,3}tool_use_id
-        - number of function (response|call)|function (call|response) turn|tool_calls that do not have  # Google, LangGraph
-        - (工具|tool).{0,16}(没有|缺少|未找到|无)对应
+    any:
+      - error:
+          matches:
+            - (tool|function).?(calls?|use|results?|responses?|outputs?|messages?).{0,70}(must (be followed|follow|be a response|have a corr|come|immediately)|preceed|preced|(no|without( a)?|missing) (\w+ )?(matching|corresponding))
+            - role\W{1,4}tool\W.{0,60}(preced|preceed|response to|follow)|tool_use\W.{0,40}without.{0,8}tool_result|expected toolResult
+            - no tool (output|call) found|(orphan\w*|dangling|unanswered|unmatched|unpaired) (tool|function)|INVALID_CHAT_HISTORY
+            - tool.?(call|use).?ids?\b.{0,50}(not found|not match|no |unique|duplicate|unknown|did not have)|unexpected\W{1,3}tool_use_id
+            - number of function (response|call)|function (call|response) turn|tool_calls that do not have  # Google, LangGraph
+            - (工具|tool).{0,16}(没有|缺少|未找到|无)对应
+      - place: [model, agent]
+        all:
+          - error: {matches: 'tool.?(calls?|use|call.?id)|function.?call|工具调用'}
+          - error: {matches: 'tool.?(results?|messages?|responses?|outputs?)|\Wtool\W{1,3}(role|message)|role\W{1,4}tool|function.?(response|call.output)|工具(消息|结果)'}
+          - error: {matches: '\b(after|before|earlier|previous|prior|each|every|without|no)\b|follow|preced|match|pair|missing|lack|answer|对应|之[前后]'}
   advice: Keep each tool call with its result when trimming or resuming, and record a result even for a failed call.
   examples:
     fires:
@@ -146,16 +216,39 @@
         - \broles?\b.{0,40}(alternate|invalid|not (supported|allowed|valid)|must be|unknown)|(invalid|unknown|unexpected|unsupported) (message )?role|must alternate
         - (first|last|final|system) (message|turn|prompt).{0,30}(must|should|only|cannot)|(consecutive|successive) .{0,20}(messages|turns)|(start|begin|end) with a user
         - (messages?|contents?|content blocks?|parts)\b.{0,40}(non.?empty|(not|cannot) be (empty|null|blank)|is (empty|blank))|at least one message
-        - \b(messages|contents|input)(\[\d+\]|\.\d+)|\Wmessages\W, \d|(invalid|malformed|illegal)\W{1,3}(messages?|conversation|chat history)\b
+        - \b(messages|contents|input)(\.?\[\d+\]|\.\d+)|\Wmessages\W{1,3} ?\d|(invalid|malformed|illegal)\W{1,3}(messages?|conversation|chat history)\b
         - (thinking|reasoning).(block|content|item).{0,60}(must|missing|invalid|cannot|without)|thought.?signature|expected\W{1,3}thinking|required\W{1,3}reasoning
         - (parse|deserialize) the JSON body|invalid.?message.?order
-        - (messages?|消息|角色|role).{0,10}(非法|不合法|格式|顺序|交替|不能为空|为空)
+        - (messages?|消息|角色|role).{0,10}(非法|不合法|格式|顺序|交替|不能为空|为空)|(非法|无效|不合法)的? ?(messages?|消息|角色)
   advice: Log the messages as sent, and fix the code that builds them. Check roles, order and empty content.
   examples:
     fires:
       order: [{stage: model_output, http_status: 400, error: two consecutive assistant messages are not accepted}]
     quiet:
       a mail tool: [{stage: tool_execute, error: message cannot be empty}]
+
+- id: messages-in-doubt
+  title: the service objected to something in the messages
+  category: content.malformed
+  confidence: possible
+  priority: 41
+  when:
+    place: [model, agent]
+    all:
+      - error:
+          matches:
+            - \bmessages\b|\broles?\b|(user|assistant|system|tool|ai|human|first|last|final|empty).?(message|turn)|\bturns\b|\bcontents\b
+            - (content|text|thinking|image|reasoning).(blocks?|parts?|items?)|reasoning_content|image_url|chat.template|(message|text) content|消息
+      - error:
+          matches:
+            - must|should|has to|have to|needs?\b|expect|requir|only|cannot|can.t|may not|not (allowed|supported|valid|accept)
+            - invalid|unsupported|empty|blank|missing|lack|alternat|order|必须|不能|需要|不支持|无效|非法
+  advice: Log the messages as sent, and compare their roles, order and content with the provider's reference.
+  examples:
+    fires:
+      loosely worded: [{stage: model_output, http_status: 400, error: only text may follow an assistant turn}]
+    quiet:
+      the envelope's own key: [{stage: model_output, error: "{'message': 'invalid'}"}]
 
 - id: instructions-dropped
   title: shortening the context dropped the instructions

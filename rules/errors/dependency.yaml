@@ -8,8 +8,9 @@
       matches:
         - getaddrinfo|gaierror|\bENOTFOUND\b|EAI_(AGAIN|NONAME)|NXDOMAIN|SERVFAIL|UnknownHost|NAME_NOT_RESOLVED
         - name.?resolution|name or service not known|nodename nor servname|no such host|no address associated|unknown (\w+ server )?host
+        - (resolv|resolution|look.?up)\w*.{0,20}\b(host|hostname|domain)\b|\bhost(name)?\b.{0,30}(is unknown|not known|not (be )?found)|Errno 1100[14]
         - (not|n.t|failed to|unable to) (resolve|translate|look.?up) (the )?(host|domain|address|name|server|\W?[\w-]+\.[\w.-]+)
-        - (host|hostname|domain)\b.{0,50}((not|n.t) (be )?resolve|unresolv|lookup fail)|\bdns.?(error|lookup|resol|fail|query)
+        - (host|hostname|domain)\b.{0,50}((not|n.t) (be )?resolve|unresolv|lookup fail)|(^|[^\w./-])dns($|[^\w./-])|DNSError
         - (域名|主机名?|dns).{0,12}解析|解析.{0,4}(域名|主机)
   advice: Check the spelling of the host in the base URL, then the resolver where the agent runs.
   examples:
@@ -69,7 +70,10 @@
       matches:
         - connect(ion)?.?(error|fail|exception)|network.?(error|fail)|fetch failed|failed to fetch|httpx\.(Read|Write)Error
         - (not|n.t|failed to|unable to) (connect|reach|establish)|connection attempts failed|unreachable|communications link
-        - 网络.{0,4}(错误|异常|故障)|连接.{0,12}失败|无法连接|连不上
+        - \b(connect(ion|ing)?|network|socket|fetch|tunnel)\b[^:\n]{0,40}(fail|error|problem|issue|trouble|(not|n.t) (succeed|be (made|established|opened))|down\b|broke)
+        - (error|fail\w*|problem|trouble|\bno)\b[^:\n]{0,20}\b(connect(ion|ing)|network)\b|(not|n.t) be reached|not reachable|nothing (is )?listening
+        - disconnect|\bstream\b.{0,30}(ended|broke|cut|stopped)|unexpected EOF|TypeError. terminated
+        - 网络.{0,6}(错误|异常|故障|问题|中断|不通)|连接.{0,12}(失败|出错|错误|异常)|(无法|未能|不能).{0,4}连接|连不上
     not:
       # LiteLLM puts this class around any error that it cannot map.
       error: {matches: 'litellm\.APIConnectionError: .*(\w+Error: |has no attribute)'}
@@ -93,6 +97,7 @@
             - (high|heavy|unusual|excessive|peak|too much) (demand|load|traffic)|(server|service|system|model|engine|backend|worker|slot|too)s? ?(is |are )?(\w+ )?busy
             - no (healthy|available) (upstream|backend|server|deployment|instance|replica|worker)|no (deployments|instances|workers) available
             - queue (is )?full|load.?shed|shedding|ModelNotReady|model is (currently |still )?loading|(under|for|scheduled) maintenance|circuit.?(breaker)?.{0,8}open
+            - \b(demand|load|traffic)\b.{0,20}(high|heavy|spik|surg)|\bcapacity\b.{0,20}(full|unavailable|limit|left|short)|\bbusy\b.{0,30}(later|retry|again)|swamped|overwhelmed
             - 过载|繁忙|负载.{0,4}(过高|饱和|已满|较高)|(访问|请求)量过大|拥[挤堵]|维护中|算力.{0,2}(不足|紧张)|队列已满|熔断
   advice: Retry with backoff, and fall back to another model or region when it lasts.
   examples:
@@ -110,7 +115,10 @@
     any:
       - http_status: 503
       - error_code: UNAVAILABLE  # Google, gRPC
-      - error: {matches: '(service|server|temporarily|currently|backend|upstream).?(is )?(unavailable|not available)|(服务|暂时?).{0,4}不可用'}
+      - error:
+          matches:
+            - (service|server|temporarily|currently|backend|upstream|provider).{0,15}(unavailable|not available|\bdown\b|offline)
+            - (unavailable|not available).{0,20}(now|moment|present|temporar|later)|(服务|暂时?).{0,4}不可用
   advice: Retry with backoff, and check the service's status page if it lasts.
   examples:
     fires:
@@ -129,7 +137,9 @@
       - error:
           matches:
             - internal.?(server|service).?(error|exception)|server.?error|bad.?gateway|server (had|encountered) an|\b5xx\b
-            - Model(Stream)?Error(Exception)|(server|backend|runner|engine|upstream)\b.{0,25}(crashed|died|dead|terminated|stopped)
+            - Model(Stream)?ErrorException|(server|backend|runner|engine|upstream)\b.{0,25}(crashed|died|dead|terminated|stopped)
+            - (invalid|incomplete|bad|malformed|garbled) (response|reply).{0,20}(origin|upstream)|(origin|upstream).{0,30}(invalid|incomplete) (response|reply)
+            - (error|fault|wrong|problem|failure).{0,25}on (our|the server.s|the provider.s|their) (side|end)|server.side (error|fault|failure)|(error|fault).{0,12}(inside|internal to) the server
             - (服务器?|服务端|系统|上游).{0,4}(内部)?(错误|异常|故障)|网关错误
       - {place: model, error: {matches: 'internal.(error|failure)|内部错误'}}
   advice: Retry with backoff. If one request always fails, send its id to the service's owner.
@@ -164,6 +174,7 @@
           matches:
             - not.?found|(not|n.t|no longer) exists?\b|DoesNotExist|no.?such.?(file|key|bucket|\w+)|\bENOENT\b
             - (not|n.t|unable to) (be )?(find|found|locate)|\bno (\S+ ){1,4}(found|exists)|\bno \w+ with (id|that|the)|(been|was) deleted
+            - non.?existent|\bthere (is|was) no\b|\bno \w+ (named|called)|\bnothing (was )?(found|at)\b|\bunknown (id|user|order|resource|path|route|endpoint)
             - 不存在|未找到|找不到|没有找到|查无|未查询到|已被?删除
   advice: Check where the id or path came from. If the model made it up, give it a way to look one up.
   examples:
@@ -197,3 +208,27 @@
       changed shape: [{stage: tool_execute, error: "upstream response failed validation: price: Field required"}]
     quiet:
       a null argument: [{stage: tool_execute, error: "city: expected string, received null"}]
+
+- id: reply-empty
+  title: the reply seems to have held nothing usable
+  category: dependency.bad_data
+  confidence: possible
+  priority: 36
+  when:
+    place: [model, tool, result, agent]
+    error:
+      matches:
+        - \b(no|zero|without( any| an?)?|empty|null|blank|missing|lack(s|ed|ing)( an?)?) \W?(\w+ )?(choices?|candidates?|generations?|completions?|content|chunks?|results?|output|text|data|body)\b
+        - \b(choices|candidates|generations?|completion|content|response|reply|output|results?|stream|body)\b[^:\n]{0,30}\b(empty|null|none|blank|nothing|absent)\b
+        - (returned|produced|yielded|came back( with)?|sent( back)?|gave( back)?) (nothing|empty|none)|\b(empty|null|blank) (\w+ )?(response|reply|answer|message|stream)
+        - 空的? ?(completion|响应|回复|结果|内容)|(回复|结果|内容|输出).{0,4}(为|是)空|(没有|未|无)返回.{0,4}(内容|结果|数据)
+    not:
+      any:
+        - http_status: {at_least: 400}
+        - error: {matches: 'exit.{0,12}(code|status)'}
+  advice: Keep the raw reply and its finish reason. Check for an empty reply before using it, and retry once.
+  examples:
+    fires:
+      loosely worded: [{stage: model_output, error: the call finished with zero chunks}]
+    quiet:
+      an error without a body: [{stage: model_output, error: "status 400, no body"}]

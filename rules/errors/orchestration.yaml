@@ -11,6 +11,8 @@
             - \btool( name| named)?:?( \S+)? (is |was |does ?|has )?(not|n.t) (been )?(found|exist|registered|available|defined|known|recogni|offered|in (the|request)|among|one of)
             - not an? (valid|known|registered|available) tool|\bno tool (named|called|with|matching|registered|by)|(not|n.t) find (a |the )?tool
             - not (in|among|one of) (the )?(\w+ )?(request\.)?tool|\baction \S+ (don.t|does not) exist
+            - \btool\b[^:\n]{0,30}(n.t|not) exist|\btool (that|which) is (unavailable|not|unknown)|\bno (tool|action) ['"`]|\bno\b.{0,30}\btool (exists|is (registered|available))
+            - (available|valid|known|registered) (tools|actions)( are|:)|(tools|actions) available( are|:)
             - (工具|技能|插件) ?\S{0,30} ?(不存在|未注册|未定义)|(未知|不存在|未注册)的?(工具|技能)|(找不到|未找到|没有名为).{0,30}工具
       - place: parser
         error: {matches: '(unknown|no such|unsupported|no handler for) (function|action|skill)|(function|action) \S+ (is )?not (found|registered|defined)|no handler'}
@@ -48,7 +50,10 @@
         - \bmax(imum)?[ _](number of |allowed |\w+ )?(turns|steps|iter(ation)?s?|rounds|tool.calls|llm calls|hops|handoffs|auto.repl)
         - \b(turn|step|iteration|round|tool.call|loop)s?[ _](limit|cap)|\b(turn|iteration|tool.call) budget|too many (turns|steps|iterations|rounds|tool calls)
         - (after|exceeded|limit of|used all|within|all) \d+ (\w+ )?(turns|steps|iterations|rounds|tool calls)
+        - (limit|cap|maximum|ceiling|budget) (of|on|for) (\d+ )?(model calls|llm calls|tool calls|turns|steps|iterations|rounds|recursion)\b|model.call.limit
+        - \b(turns|steps|iterations|rounds)\b[^:\n]{0,25}(used up|exhausted|exceeded|ran out|limit|maximum)|out of (turns|steps|iterations)
         - 最大.{0,4}(轮|步数|迭代|循环)|(轮[数次]|步数|迭代次数|循环次数|工具调用次数).{0,8}(上限|超|限制)
+    not: {error: {matches: 'rate.?limit|per.?min'}}
   advice: See what the last turns repeated. Raise the limit only if each of them made progress.
   examples:
     fires:
@@ -67,7 +72,9 @@
       matches:
         - (stuck|caught) in.{0,8}loop|StuckInLoop|(loop|cycle|repetition).?detect|(infinite|endless|doom) loop|detected a.{0,12} loop|is looping
         - (same|identical) (tool|call|action|arguments|input).{0,40}(times|again|repeated|in a row)|repeat\w* .{0,20}(tool.call|action|same|identical)|reusing the same input
+        - \b(same|identical)\b.{0,60}(repeated|over and over|in a row|consecutive|\d+ times)|(keeps?|kept) (repeating|calling|looping)|repetitive|in circles|\bloop\b.{0,20}(detected|found)
         - no progress|死循环|陷入.{0,4}循环|循环调用|重复(调用|执行).{0,6}(相同|同一|工具)|检测到.{0,4}循环
+    not: {error: {matches: 'same error'}}
   advice: Look at the result that the model kept getting. Make it say what to do next, or that nothing more exists.
   examples:
     fires:
@@ -87,6 +94,8 @@
         - \b(run|thread|session|workflow|task|conversation|graph|agent)\b.{0,40}(already (has an active|running|active|completed|finished|closed|ended|terminated|cancell?ed|started)|is (still )?active)
         - (cannot|can.t|not allowed|not permitted).{0,45}(in (the )?(current )?(state|status)|while .{0,25}(running|active|pending)|in (the )?\S+ state)
         - before .{0,20}initiali[sz]|(session|server|client) (is |was )?not initiali[sz]ed|nothing to resume|no (pending )?interrupt|out of (order|sequence)
+        - initiali[sz]ation.{0,25}(not|n.t) (yet )?(finish|complet|done)|\bsession.id\b.{0,30}(missing|absent|invalid|not valid|required)|(no|missing|invalid|unknown) (valid )?(mcp.)?session.id  # MCP
+        - (another|a previous|an earlier) (run|request|turn|response|task|operation).{0,30}(in progress|running|active)|already in progress|active (run|response)\b
         - 非法.{0,2}状态|状态.{0,12}(不允许|非法|不合法|无法|不能|不支持|不一致)|状态(转换|流转|迁移|机)
   advice: Check the state before the step, and let only one writer move a run or a thread at a time.
   examples:

@@ -11,7 +11,8 @@
         - JSON.?(Decode|Parse|Syntax)|json_invalid|Expecting (value|property name|\W{3} delimiter)|Unterminated string|Extra data. line
         - (invalid|malformed|broken|bad|incomplete|not( a)?( valid)?|n.t valid|no valid|unparse?able|illegal) JSON
         - (not|n.t|failed to|unable to|error|while) (be )?(pars|decod|read|extract)\w*.{0,40}JSON|JSON.{0,20}(pars|decod|syntax)\w* ?(error|fail)
-        - (in|end of|after) JSON|JSON.{0,12}(is )?(invalid|malformed)|looking for beginning of|trailing comma|EOF while parsing
+        - (in|after) JSON at|end of JSON|JSON.{0,12}(is )?(invalid|malformed)|looking for beginning of|trailing comma|EOF while parsing
+        - \bJSON\b[^:\n]{0,30}((not|n.t) (be )?(pars|decod|read|valid|well)|broken|unreadable|cut off)|(not|n.t) .{0,20}\bas JSON|\bno JSON|line \d+ column \d+ \(char
         - invalid (\\\\?escape|control character)|(not|n.t|failed to|unable to) parse (the )?(llm|model|tool|function)\W?s?.(\w+ )?(output|arg|call|input|response)
         - json.{0,8}(解析|格式|反序列化).{0,4}(失败|错误|异常|不正确|有误)|(解析|不是|非法|无效|不合法).{0,14}json
     not:
@@ -54,13 +55,33 @@
     any:
       - error: {matches: 'OutputParser|MALFORMED_FUNCTION_CALL|tool_use_failed|AgentParsingError|JSON\.parse'}
       - place: [parser, result]
-        error: {matches: 'unexpected (token|end|char)|(not|n.t|failed to|unable to) (be )?parse|pars(e|ing) (error|fail)|解析失败|无法解析'}
+        error: {matches: 'unexpected (token|end|char)|pars(e|ed|ing|e?able)\b|\bjson\b|invalid format|解析'}
   advice: Compare the raw output with the format that the prompt asks for, or use native tool calling.
   examples:
     fires:
       no detail: [{stage: parse_result, error: OutputParserException}]
     quiet:
       with detail: [{stage: parse_result, error: "OutputParserException: action: Field required"}]
+
+# These errors quote the model's text, whose words must not be taken for the cause.
+- id: output-not-parsed
+  title: the parser could not read the model's output
+  category: parse.invalid_json
+  priority: 74
+  symptom: unreadable-json
+  when:
+    place: [parser, agent]
+    all:
+      - error: {matches: '(llm|model).{0,3}(output|reply|response)|json output'}
+      - error: {matches: 'OutputParser|(not|n.t|failed to|unable to) (be )?parse'}
+    not: {error: {matches: 'validation|required|missing|KeyError|expected'}}
+  advice: Compare the raw output with the format that the prompt asks for, or use native tool calling.
+  examples:
+    fires:
+      prose that sounds like an error:
+        - {stage: parse_result, error: "Unable to parse the model's reply: Sorry, access is denied to me."}
+    quiet:
+      it parsed, but lacks a field: [{stage: parse_result, error: "Unable to parse the model's reply: tool is required"}]
 
 - id: unknown-field
   title: a field was given that does not exist
@@ -128,11 +149,15 @@
         - (expected|expects|wanted|requires)\W{1,3}(an? |type )?\W?(int|num|float|str|bool|array|list|object|dict|one of|date)\w*.{0,30}(got|received|found|given|but|not)
         - (must|should|has to|needs to) (be|match) (an? |of type |equal to )?(valid|int|number|numeric|float|string|bool|array|list|object|one of|between|positive|greater|less|at (least|most)|pattern|format|[<>]|in the)
         - invalid (value|date|format) for|(greater|less) than the (max|min)imum|(not|n.t) match (the )?(\w+ )?(pattern|format)|(allowed|valid|permitted) (values|options)
-        - (value|param\w*|argument|field)\b.{0,30}(out of range|outside)|cannot unmarshal|(not|n.t) be (coerced|converted|cast)
+        - \b(got|received|given|found|is) an? \W?(str|int|num|float|bool|array|list|object|dict)\w*.{0,30}(expected|needed|required|instead|should)
+        - \b(string|integer|number|boolean|array|list|object)\W? (was|is) (expected|needed)|\b(value|option|choice)\b.{0,25}(is invalid|not (valid|allowed|permitted|among))
+        - (value|param\w*|argument|field)\b.{0,30}(out of range|outside)|cannot unmarshal|(not|n.t) be (coerced|cast)
         - 类型.{0,4}(错误|不匹配|不正确|不符|有误)|(应为|必须[是为]|应该是|期望).{0,6}(整数|数字|字符串|布尔|数组|列表|对象|之一|int|str|number)|取值.{0,8}(范围|无效|非法|必须)|格式(不正确|错误|有误)|枚举
     not:
-      # Python's own complaints about a value inside running code.
-      error: {matches: 'indices must be|(argument|object) must be|NoneType|bytes-like'}
+      any:
+        # Python's own complaints about a value inside running code.
+        - error: {matches: 'indices must be|TypeError: .*(argument|object) must be|NoneType|bytes-like'}
+        - {place: model, http_status: {at_least: 400}, not: {error: {matches: 'tool.?(call|use)'}}}
   advice: Coerce near misses such as "3" for 3, put the allowed values in the schema, and send the error back.
   examples:
     fires:
@@ -153,6 +178,7 @@
       matches:
         - validation.?(error|fail)|failed (\w+ )?validation|ZodError|invalid.?(tool.?)?(arguments|params|input)|-32602\b  # JSON-RPC
         - (not|n.t) (match|fit|conform to) .{0,20}schema|参数.{0,4}(校验|验证).{0,3}(失败|未通过)
+        - (arguments?|param\w*|input)\b.{0,20}(invalid|not valid|rejected)|(not|n.t) (validate|pass validation)|参数.{0,4}(错误|无效|非法|不合法|有误)
     not: {http_status: 400}
   advice: Log the validator's details, and send them back to the model so that it can correct the call.
   examples:

@@ -36,11 +36,12 @@
             - insufficient_quota  # OpenAI
             - billing_hard_limit_reached
             - billing_not_active
+            - credit_balance_exhausted
             - billing_error  # Anthropic
             - Arrearage  # Qwen
             - exceeded_current_quota_error  # Moonshot
             - BudgetExceededError  # LiteLLM
-      - {place: model, error_code: 1113, http_status: 429}  # Zhipu
+      - {place: model, error_code: 1113}  # Zhipu
       - error:
           matches:
             - (insufficient|not enough|out of|no( more| remaining)?|low on|more|negative).(\w+.)?(credits?|quota)\b
@@ -49,6 +50,7 @@
             - (spend(ing)?|billing|cost|credit).?(hard.)?(limit|cap|ceiling)\b.{0,40}(reached|exceeded|hit)
             - (reached|exceeded|hit|over) .{0,30}(spend(ing)?|billing|cost).(hard.)?(limit|cap|ceiling)
             - payment.required|in arrears|overdue|past.due|unpaid|(top.up|recharge) your|(purchase|buy|add) (more )?credits
+            - QuotaExceededError|(can.t|cannot|only) afford|in good standing|(add|needs?|no|missing) (a )?(valid )?payment method
             - (subscription|trial|\bplan)\b.{0,20}(expired|ended|lapsed)|billing.{0,20}(disabled|not (enabled|active))
             - 欠费|请.{0,4}充值|(额度|配额|点数|积分|资源包|套餐).{0,8}(不足|用[完尽光]|耗尽|到期|过期|为 ?0)
       # In a tool, a low balance may be the customer's and not the account's.
@@ -71,18 +73,22 @@
 - id: allowance-used-up
   title: a daily, monthly or plan allowance is used up
   category: rate_limit.quota
-  priority: 77
+  priority: 79
   when:
     any:
-      - {place: model, error_code: [1304, 1308, 1309, 1310], http_status: 429}  # Zhipu
-      - error:
-          matches:
-            - (daily|weekly|monthly|today.s|free.tier|free.plan|trial).{0,30}(limit|quota|\bcap\b|allowance|allotment|budget)
-            - (limit|quota|\bcap\b|allowance|exceeded|used|out of).{0,50}(per.?(day|week|month)|this (week|month)|today|for the (day|month))
-            - (requests?|tokens?|calls?|searches|models).?(per|/|a).?(day|month)|\b[rt]pd\b|billing (cycle|period)
-            - usage.(limit|cap)s?\b.{0,30}(reached|exceeded|hit)|(reached|exceeded|hit) .{0,30}usage.(limit|cap)
-            - (quota|allowance|allotment).{0,25}(used up|depleted|consumed|spent|r[au]n out|is exhausted)
-            - (今日|当日|每日|单日|每天|当天|日调用|本月|每月|月度|每周|本周).{0,14}(上限|限额|限制|额度|配额|用[完尽]|超)
+      - {place: model, error_code: [1304, 1308, 1309, 1310]}  # Zhipu
+      - error: {matches: 'usage.(limit|cap)|(使用|用量).{0,4}(上限|限额)'}
+      - all:
+          - error:
+              matches:
+                - daily|weekly|monthly|(per|/|\ba|each|\bthe|this).?(day|week|month)(\b|per)|\btoday|tomorrow|midnight|\b[rt]pd\b
+                - free.(tier|plan|usage|quota|allowance)|\btrial\b|billing (cycle|period)|\b\d+.hour (limit|window|period)
+                - (after|in|wait) (\d{5,} ?s|([2-9]|\d\d) ?(h\d|hours|days))
+                - 今日|当日|每日|单日|每天|当天|今天|日调用|本月|当月|每月|月度|每周|本周|小时|免费
+          - error:
+              matches:
+                - limit|quota|\bcap(ped)?\b|allowance|allotment|budget|\bused\b|spent|exhaust|out of \w+ (for|until)|too many
+                - 上限|限额|限制|额度|配额|用[完尽]|耗尽
     not:
       error: {matches: 'UsageLimitExceeded|disk|transfer|withdraw|转账|提现'}
   advice: Raise the plan or use another key until the period resets. Waiting a few seconds will not help.
@@ -97,14 +103,23 @@
   title: a quota was exceeded, and the message does not say for how long
   category: rate_limit.quota
   confidence: possible
-  priority: 56
+  priority: 59
   when:
-    error:
-      matches:
-        - quota.{0,30}(exceed|exhaust|reached)|(exceed|exhaust|reached|over).{0,30}quota
-        - (超[出过]|达到?).{0,8}(配额|额度|使用上限)|(配额|额度).{0,6}(超|上限)
+    all:
+      - error:
+          matches:
+            - quota|allowance|allotment|\bcredits?\b|\busage\b|\bbilling|\bspend|subscription|\baccount\b.{0,40}\blimit
+            - 配额|额度|用量|调用次数|账单|计费
+      - error:
+          matches:
+            - exceed|exhaust|reached|\b(over|hit|past|beyond|above)\b|used.(up|all)|spent|deplet|drained|consumed|r[au]n (out|dry)
+            - \b(no|none|nothing|zero)\b.{0,25}(left|remain)|not enough|insufficient|too low|(not|n.t) cover|top.up
+            - 超[出过限额]|上限|不足|不够|用[完尽光]|耗尽
     not:
-      error: {matches: 'check quota|resource.exhausted|(retry|try again) (in|after) \d{1,3}(\.\d+)? ?(s|ms)'}
+      error:
+        matches:
+          - check quota|resource.{0,12}exhausted|(retry|try again) (in|after) \d{1,3}(\.\d+)? ?(s|ms)|rate.limit\b
+          - \d ?(ms|s|seconds?) allowance|(memory|cpu|disk) usage|credit card|UsageLimitExceeded|usage[:=]
   advice: Look the quota up in the service's console. Raise it if it is long-term; pace the calls if it is short.
   examples:
     fires:
@@ -117,15 +132,20 @@
   category: rate_limit.concurrency
   priority: 78
   when:
-    error:
-      matches:
-        - (too many|max(imum)?|limit|exceed\w*|number of|only \w+|at most).{0,30}(concurren|simultaneous|parallel.(req|call|sess|job|stream|conn)|in.?flight)
-        - (concurren|simultaneous|parallel.(req|call|sess|job|stream|conn)|in.?flight).{0,40}(limit|exceed|\bcap\b|too (high|many)|max|quota|reached|not allowed)
-        - (requests?|calls?|jobs?|streams?|generations?|sessions?)\b.{0,25}(at (a|the same|one) time|at once|in parallel|simultaneously|concurrently)
-        - too many (open |active |running )?(connections|clients|sessions|streams)|connection slots are reserved
-        - 并发.{0,12}(过高|过多|过大|超|上限|限制|限额|已满)|(超|达到?|最大|降低).{0,10}并发|同时.{0,12}(过多|上限|超过)
+    any:
+      - all:
+          - error:
+              matches:
+                - concurren|simultaneous|in.?flight|in parallel|parallel.(req|call|sess|job|stream|conn)|at (a|the same|one) time|at once
+                - (active|open|running|outstanding|pending) (requests|sessions|connections|streams|jobs|generations)
+                - 并发|同时(进行|处理|请求|运行|发起)
+          - error:
+              matches:
+                - limit|exceed|too (many|high)|\bmax|\bcap(s|ped)?\b|quota|reached|at most|only \w+|more than|allow|reduce|\b429\b
+                - 过[高多大]|太[高多]|超|上限|限制|限额|已满|降低|减少
+      - error: {matches: 'too many (connections|clients|sessions|streams)|connection slots|连接数.{0,4}(过多|上限|超)'}
     not:
-      error: {matches: 'concurrent\.futures|concurrent.?(update|modification|write)'}
+      error: {matches: 'concurrent\.futures|concurrent.?(update|modification|write|graph)|per step|only one of'}
   advice: Cap the calls in flight with a semaphore, and check that retries do not overlap the first attempt.
   examples:
     fires:
@@ -144,9 +164,10 @@
         - rate.?limit|throttl|too.?many.?(requests|calls|tokens, please wait)|slow.?down|request.?limit.?exceeded
         - (request|call|token)s? (rate|frequency)|rate (exceeded|increased)|too (frequent|quickly|fast|often|rapid)
         - resource.?exhausted|resource has been exhausted|limit_requests|burst.{0,12}(limit|exceed)
+        - resources?\b.{0,25}(exhausted|used up)|requests?\b.{0,20}\btoo many|cool(ing)?.?down|limit on (the )?rate
         - 限流|流控|限速|频控|速率|流量限制|频繁|(频率|频次).{0,8}(过|太|超|限)|(请求|调用).{0,4}(过快|太快|过多)
     not:
-      error: {matches: 'x-ratelimit-remaining|larger than max'}
+      error: {matches: 'x-ratelimit-\w+.{1,4}[1-9]|larger than max'}
   advice: Back off with jitter and honour Retry-After. If it keeps happening, pace the calls or raise the limit.
   examples:
     fires:

@@ -16,7 +16,8 @@
             - (模型|部署).{0,30}(不存在|已?下线|下架|未找到|已停用|无可用渠道)|(不存在|未知|无效|不支持)的模型|(找不到|未找到).{0,4}模型
       - place: model
         http_status: 404
-        error: {matches: '\bmodels?\b[^_]|deployment'}
+        error: {matches: '\bmodels?\b|deployment'}
+        not: {error: {matches: 'model (call|request|provider|api|service|group)|tool use|polic'}}
   advice: Check the model's name against the provider's list for this key and region. It may have been retired.
   examples:
     fires:
@@ -24,6 +25,30 @@
       Chinese: [{stage: model_output, error: 所选模型已下线}]
     quiet:
       a busy model: [{stage: model_output, error: the model is overloaded}]
+
+- id: model-not-served
+  title: the service does not seem to serve this model
+  category: setup.unknown_model
+  confidence: possible
+  priority: 44
+  when:
+    place: [model, agent]
+    error:
+      matches:
+        - \b(model|deployment)s?\b[^:\n]{0,60}(not (be )?(found|exist|listed|known|recogni|offered|served|loaded|pulled|installed|available)|n.t exist|no longer)
+        - \b(model|deployment)s?\b[^:\n]{0,60}(unknown|unrecogni|retired|deprecated|discontinued|withdrawn|\bno (\w+ )?(provider|channel|endpoint|route))
+        - (\bno|unknown|unrecogni[sz]ed|retired|non.?existent|not a (known|supported))( \w+)? (model|deployment)s?\b
+        - (\bno (\w+ )?(provider|channel|endpoint|route)s?|(not|n.t) (find|know|recogni[sz]e|offer|serve|support))\b[^:\n]{0,40}\bmodel\b
+        - \bmodel( \S+)? is (not supported|unsupported)|model (name|id)\b.{0,30}(wrong|incorrect|not valid|invalid)|(supported|available|valid) model(s| names)
+        - 模型.{0,20}(无效|错误的|不正确|有误|不可用|不支持$)|(没有|无).{0,8}(该|此|这个)模型|可用的?渠道
+    not:
+      error: {matches: 'temporar|right now|at the moment|暂时'}
+  advice: List the models that this endpoint serves for this key, and use one of those names.
+  examples:
+    fires:
+      loosely worded: [{stage: model_output, http_status: 503, error: we have no route for the model lynx-2}]
+    quiet:
+      a passing outage: [{stage: model_output, http_status: 503, error: the model is not available right now}]
 
 - id: parameter-refused
   title: the model's service refused a request parameter
@@ -34,13 +59,16 @@
     any:
       - all:
           - error:
-              matches: \b(temperature|top_[pk]|max_?(\w+_?)?tokens|\w+_penalty|logprobs|logit_bias|stop.sequences|seed|tool_choice|response_format|reasoning.effort|budget_tokens|\w+_thinking|thinking.budget|stream_options|parallel_tool_calls|api.version)\b
+              matches: \b(temperature|top_[pk]|max(imum)?.?(\w+.)?tokens|\w+_penalty|logprobs|logit_bias|stop.sequences|seed|tool_choice|response_format|reasoning.effort|budget_tokens|\w+_thinking|thinking.budget|stream_options|parallel_tool_calls|api.version)\b
           - error:
-              matches: must|should|invalid|support|allowed|permitted|range|too (large|high|small)|at (most|least)|cannot|exceed|unknown|unrecogni|only|> ?\d|不支持|范围|必须|非法|不合法|无效|超
+              matches: must|should|invalid|support|allowed|permitted|range|too (large|high|small)|at (most|least)|cannot|exceed|unknown|unrecogni|only|above|below|between|limit|reject|accept|deprecated|requir|> ?\d|不支持|范围|必须|非法|不合法|无效|超
       - error:
           matches:
             - UnsupportedParams|invalid.(schema for|function.parameters)|\btools(\[\d+\]|\.\d+)|function_declarations
             - (not|n.t) support (\w+ )?(tools?|function|vision|image|json|stream|thinking|structured)|support tool use|tool.call.parser
+            - (tools?|tool.(use|call\w*)|function.call\w*|vision|images?|image input|json.(mode|schema)|streaming|thinking|structured outputs?)\W{1,2}(is|are)?( ?not |n.t | ?un)(supported|enabled|available)
+            - 不支持.{0,4}(工具|函数|图[片像]|流式|思考|function)
+    not: {error: {matches: 'tokens? (per|a) |rate.?limit|number of tokens'}}
   advice: Remove or correct the parameter that the message names. Models differ in what they accept.
   examples:
     fires:
@@ -70,6 +98,26 @@
     quiet:
       a bare 400: [{stage: model_output, http_status: 400, error: Bad Request}]
 
+- id: request-parameter-in-doubt
+  title: the model's service objected to a parameter
+  category: setup.bad_parameter
+  confidence: possible
+  priority: 34
+  when:
+    place: model
+    all:
+      - error: {matches: '\bparam(eter)?s?\b[^''"\\]|\b(field|property|option|schema)\b|参数|字段'}
+      - error:
+          matches:
+            - \binvalid\b|illegal|incorrect|wrong|unsupported|unknown|unrecogni|not (valid|supported|allowed|permitted|accept)|must|has to|missing|required
+            - 非法|无效|有误|错误|不正确|不合法|不支持|缺少|必须
+  advice: Log the request, and compare each parameter with the provider's reference.
+  examples:
+    fires:
+      not named: [{stage: model_output, http_status: 400, error: some parameter is not valid}]
+    quiet:
+      the envelope's own key: [{stage: model_output, error: "400 {'message': 'invalid', 'param': None}"}]
+
 - id: package-missing
   title: a package or program is not installed
   category: setup.environment
@@ -79,7 +127,8 @@
       matches:
         - ModuleNotFound|ImportError|no module named|cannot find (module|package)|MODULE_NOT_FOUND|cannot import name|ClassNotFound
         - (is|are)( not|n.t) installed|(pip|npm|playwright) install|please install|shared (object|librar)|DLL load failed
-        - spawn \S+ ENOENT|executable.{0,20}(not found|n.t exist|not exist)|not (found )?(in|on) (your |the )?\$?PATH\b
+        - spawn \S+ ENOENT|(executable|binary|package|library|driver)\b.{0,30}(not (be )?found|n.t exist|not exist|missing)|(no|missing|find( the| an?)?) (\w+ )?(executable|binary)|not (found )?(in|on) (your |the )?\$?PATH\b
+        - (requires?|needs?) (the )?\S+ (package|library|extra)\b|(missing|optional) dependenc|docker (daemon|is not running)|(not|n.t|failed to|unable to) import
         - 未安装|没有安装|缺少.{0,4}(依赖|模块)
   advice: Install it in the image that the agent runs in, and pin its version.
   examples:

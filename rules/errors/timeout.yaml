@@ -47,6 +47,7 @@
         - (connect(ing|ion)? to|dial(ing)?|handshake|establish\w*)\b.{0,90}(timed.out|time.?out\b[^=]|timeout$)
         - (timed.out|time.?out).{0,25}(connecting|to connect|establish|handshake|dialing|opening a)
         - (not|n.t|unable to|failed to) (connect|establish|open a).{0,50}(within|in time)|ServerSelectionTimeout
+        - (\bno|without a) connection\b.{0,40}(within|in time|timeout)|connection\b.{0,30}(not|n.t) (be )?(made|established|opened).{0,30}(within|in time)
         - (连接|建连|握手).{0,20}超时
     not:
       # The OpenAI and Anthropic JavaScript SDKs raise this class for any timeout, and LiteLLM words it alike.
@@ -68,16 +69,17 @@
       - error:
           matches:
             - watchdog|wall.?(clock|time)|time.?(budget|limit)|TimeLimitExceeded|max(imum)?.(\w+.)?(execution|run|running).?(time|duration)
-            - \b(step|run|task|agent|workflow|job|node|execution|turn|overall|global|total|activity)\b.{0,30}(timed.out|time.?out\b|deadline)
+            - \b(step|run|task|agent|workflow|job|node|execution|turn|overall|global|total|activity|command|script|process|sandbox|cell)\b[^:\n]{0,30}(timed.out|time.?out\b)
             - (step|run|task|agent|workflow|node|execution)_?(time.?out|deadline)|ran (for )?(longer|too long)|(allott?ed|allowed) time
-            - (killed|terminated|aborted|cancell?ed|stopped) after \d+(\.\d+)? ?(s|ms|sec|min)
-            - budget.{0,12}\d ?(s|ms|sec\w*|min\w*)\b|\d ?(s|ms|seconds?|minutes?) (\w+ )?(budget|limit|deadline)
-            - 看门狗|(任务|步骤|执行|运行|整体|工作流|节点).{0,6}超时|(执行|运行|总)(时间|时长|耗时).{0,10}(超|上限)|时间预算|截止时间|时限
+            - (killed|terminated|cancell?ed|stopped|halted)\b.{0,30}(after|at) \d+(\.\d+)? ?(s\b|ms|m\b|sec|min)|TimeoutExpired
+            - (timed.out|time.?out)\b[^:\n]{0,25}\b(running|executing|execution|command|script)\b|r[au]n out of time|\b(ran|running)\b.{0,20}(past|over|beyond) .{0,12}\d ?(s|ms|m|sec\w*|min\w*)\b
+            - budget.{0,12}\d ?(s|ms|sec\w*|min\w*)\b|\d ?(s|ms|seconds?|minutes?) (\w+ )?(budget|limit|allowance|cap\b)
+            - 看门狗|(任务|步骤|执行|运行|整体|工作流|节点|命令|脚本).{0,6}超时|(执行|运行|总)(时间|时长|耗时).{0,10}(超|上限)|时间预算|截止时间|时限
       - error: {matches: deadline}
     not:
       any:
         - http_status: [408, 504]
-        - error: {matches: 'read.?time|awaiting headers|request.?timed.out|iteration limit|APITimeout'}
+        - error: {matches: 'read.?time|awaiting headers|request.?timed.out|APITimeout|rate.?limit'}
   advice: See which step used the time. Make it faster or split it, or raise the budget if the work needs it.
   examples:
     fires:
@@ -97,9 +99,10 @@
           matches:
             - timed.?out|(read|write|request|response|socket|gateway|idle|headers|body|api|model|statement|upstream).?time.?out
             - time.?out.?(error|exception|expired|exceeded|reached|occurred|after|of \d|while|waiting|awaiting)|\d ?m?s timeout
-            - (due to|because of|with a|hit a|hit the|i/o) timeout|^\W*timeout\W*$|deadline.?exceeded
+            - (due to|because of|with a|hit a|hit the|i/o|error:) timeout|^\W*timeout\W*$|deadline.?exceeded
             - (no|not|n.t|never|nothing) .{0,20}(respon|repl|answer|receiv|return|arriv|data|bytes|tokens?|finish|complete).{0,30}(within|in time|(for|after|in) \d+ ?(s|ms|sec|min))
             - took too long|stream.{0,12}(stalled|idle)|超时|[秒s]内.{0,6}[未没无].{0,6}(响应|返回)
+            - (waited|waiting).{0,40}(too long|\d ?(s|ms|seconds)\b|gave up)|gave up waiting|too slow|stopped responding|no timely|time.?out\b.{0,20}(elapsed|passed|hit|ran out)
   advice: Retry, with an idempotency key if it writes. If it recurs, stream the reply or raise the timeout.
   examples:
     fires:
