@@ -4,7 +4,11 @@ import json
 
 import pytest
 
+from failchain_cli.chains.chain import Chain
+from failchain_cli.diagnose.verdicts import diagnose
 from failchain_cli.read.formats import READERS
+from failchain_cli.rulebook.files import find_rule_files
+from failchain_cli.rulebook.load import load_rulebook
 from tests.read.formats.reading import read
 from tests.read.formats.stories import APOLOGY, ARGUMENTS, CALL_ID, FAULT, STORIES, TOOL
 
@@ -40,3 +44,22 @@ def test_the_steps_tell_the_story(story):
         assert (requested["id"], requested["name"], json.loads(requested["arguments"])) == (CALL_ID, TOOL, ARGUMENTS)
     assert any(FAULT in (step.error or step.output or "") for step in steps)
     assert any(step.output == APOLOGY for step in steps)
+
+
+def verdict_on(story):
+    rulebook = load_rulebook(tuple(file for file in find_rule_files() if file.built_in))
+    verdict = diagnose(Chain(read(*STORIES[story][1])), rulebook)
+    return verdict.outcome, verdict.category, verdict.owner, verdict.root and (verdict.root.stage, verdict.root.name)
+
+
+# These formats have no flag for a failed tool: only the text of its result tells.
+UNFLAGGED = ("litellm", "openai-chat", "openai-requests", "openai-responses")
+NO_RULE = pytest.mark.xfail(strict=True, reason="no rule finds an error in the text of a tool's result")
+
+
+@pytest.mark.parametrize("story", [pytest.param(name, marks=NO_RULE if name in UNFLAGGED else ()) for name in STORIES])
+def test_the_verdict_is_the_same(story):
+    outcome, *cause = verdict_on(story)
+
+    assert cause == ["dependency.overloaded", "dependency", ("tool_execute", TOOL)]
+    assert outcome == verdict_on("native")[0]
