@@ -8,8 +8,8 @@
       matches:
         - (invalid|incorrect|wrong|bad|expired|revoked|malformed|unrecogni[sz]ed|unknown)[ _-]?(\w+[ _-]){0,2}(api.?key|credential|(access|auth\w*|bearer|security|session|refresh).?token|subscription key|jwt|password|access.?key)
         - (api.?key|credentials?|(access|auth\w*|bearer|security|session|refresh|oauth|api).?token|\bjwt|access.?key|secret|password)[^,\n]{0,45}(invalid|incorrect|not valid|no longer valid|expired|revoked|rejected|not recogni[sz]ed|disabled|deactivated|leaked|deleted|rotated|not accepted)
-        - \b(token|key|session|login|signature)( has| is| was)?( been)?.(expired|revoked)|invalid.(grant|client|auth)\b|invalid_token
-        - ExpiredToken|ExpiredSignature|UnrecognizedClient|InvalidSignature|SignatureDoesNotMatch|InvalidClientTokenId  # AWS
+        - \b(token|key|session|login|signature)( has| is| was)?( been)?.(expired|revoked|past its expir)|invalid.(grant|client|auth)\b|invalid_token
+        - ExpiredToken|ExpiredSignature|UnrecognizedClient|InvalidSignature(Exception|Error)|SignatureDoesNotMatch|InvalidClientTokenId  # AWS
         - (password )?authentication failed|access denied for user.{0,60}using password|login failed|WRONGPASS|NOAUTH  # databases
         - (密钥|秘钥|令牌|凭证|凭据|api.?key|token|签名|密码|登录).{0,8}(无效|错误|过期|失效|不正确|非法|吊销|禁用)|无效的? ?(密钥|令牌|凭证|api.?key|token)
   advice: Replace or refresh the key, and check that it belongs to this endpoint, region and project.
@@ -48,8 +48,8 @@
     all:
       - error:
           matches:
-            - api.?key|credential|(access|auth|bearer|refresh|oauth|session|api).?token|\b(your|this|that) (key|token)\b
-            - authenticat|authorization|oauth|\blog.?in\b|\bsign.?in\b|password|密钥|秘钥|令牌|凭[证据]|鉴权|认证
+            - api.?key|credential|bearer|\bjwt\b|secret|(request|api) signature|(access|auth|bearer|refresh|oauth|session|api).?token|\b(your|this|that) (key|token)\b|\b(key|token) (you|provided|supplied|given|sent)
+            - authenticat|authorization|oauth|\blog.?in\b|\bsign.?in\b|password|密钥|秘钥|令牌|凭[证据]|鉴权|认证|签名
       - error:
           matches:
             - \b(no|not|none|cannot|without)\b|n.t\b|invalid|wrong|incorrect|expired|lapsed|revoked|reject|refus|missing|absent|need|requir|empty
@@ -115,8 +115,10 @@
       - http_status: [403, 451]
       - error:
           matches:
-            - \bforbidden|permissions?\b|privileges?\b|\baccess\b.{0,30}(denied|restricted|blocked|limited to|not (allowed|granted|enabled))
-            - (only|restricted|reserved) (available )?(to|for) .{0,20}(admin|owner|paid|enterprise|member)|权限
+            - \b(forbidden|permissions?|privileges?)\b|\baccess\b.{0,30}(denied|restricted|blocked|limited to|not (allowed|granted|enabled))
+            - (only|restricted|reserved|limited) (available )?(to|for) .{0,20}(admin|owner|paid|enterprise|member)|权限
+            - outside (of )?(the )?(allowed|permitted|sandbox|workspace)|(user|operator|reviewer|policy) (denied|rejected|declined)|(organi[sz]ation|account)\b.{0,30}verif
+            - \b(your|this) (role|plan|tier|account|key|user)\b.{0,20}(can.?t|cannot|may not|(not|n.t) (include|allow|permit|cover|eligible))|(api|service|feature)\b.{0,20}(not (been )?(enabled|activated)|is disabled)
   advice: Check this key's roles and any address or region restrictions. Log the body, which usually says which.
   examples:
     fires:

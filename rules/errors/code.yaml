@@ -8,6 +8,7 @@
       matches:
         - syntax error at or near|error in your SQL|SQL (syntax|compilation)|incorrect syntax near|near \S+ syntax error|(Parser|Binder|Catalog) Error
         - no such (table|column|function)|unknown column|ambiguous column|invalid (column|object) name|Undefined(Column|Table|Function)|unrecognized name
+        - \b(query|sql|statement)\b.{0,30}(references|refers to|syntax|is invalid|malformed)
         - \b(column|relation|table|operator|function)\b \S* ?(does not|doesn.t) exist|column.{0,40}(ambiguous|GROUP BY)|ORA-009\d\d
         - sql.{0,6}语法|(列|表) ?\S{0,30} ?不存在
   advice: Give the model the schema and the SQL dialect, and send the error back. If the tool wrote this SQL, fix the tool.
@@ -25,7 +26,7 @@
     place: [tool, parser]
     error:
       matches:
-        - (old.?(str|string|text)|(string|text) to replace|search (block|string|text)).{0,60}(not |n.t |no match|multiple|fail|times)
+        - (old.?(str|string|text)|(string|text) to (be )?replace|search (block|string|text)).{0,60}(not |n.t |nowhere|no match|multiple|fail|times)
         - (no match|multiple occurrences|\d+ (matches|occurrences)|(not|n.t) find).{0,40}(old.?(str|text)|to replace)|no replacement was
         - (patch|hunk|diff|edit)\b.{0,30}((not|n.t|failed to) (be )?appl|rejected)|hunk.{0,8}failed|(failed to|not|n.t) apply.{0,12}(patch|diff|edit)|(corrupt|malformed|invalid) patch
         - 补丁.{0,8}(失败|无法)|(未找到|找不到).{0,4}替换
@@ -46,10 +47,12 @@
       - error:
           matches:
             - InterpreterError|code execution failed|error (executing|running|in) (the )?(generated |your )?(code|script|cell)|Cell In ?\[|代码(执行|运行).{0,2}(失败|出错|错误)
+            - (^|\s)(sed|awk|grep|jq|find|xargs|git):.{0,50}(unterminated|unknown|invalid|unmatched|syntax|is not a)
+            - (generated|submitted|model.s|your) (code|script|program|snippet|query|sql|command)\b.{0,40}(fail|error|(not|n.t) (compile|run|parse)|raised|crash|invalid)|生成的.{0,4}(代码|脚本|sql|命令)
             - \b(ba|z)?sh:.{0,60}(not found|syntax error|unexpected)|command not found|not recognized as an internal|import of \S+ is not allowed
       - place: tool
         error: {matches: 'SyntaxError|IndentationError|syntax error|语法错误|compil(e|ation) (error|failed)|(invalid|unrecognized) option'}
-        not: {error: {matches: 'JSON'}}
+        not: {error: {matches: "JSON|token '?<"}}
   advice: Send the error back to the model, and tell it which language, packages and commands it has.
   examples:
     fires:
@@ -105,8 +108,9 @@
         - \b(Key|Index|Type|Attribute|Name|UnboundLocal|ZeroDivision|Recursion|Assertion|Overflow|NotImplemented|Reference|Range|Unicode\w+)Error
         - (IndexOutOfBounds|ClassCast|Arithmetic|NumberFormat|ConcurrentModification)Exception|StopIteration|\bpanic(ked)?\b|segmentation fault
         - has no attribute|not (subscriptable|callable|iterable|a function|defined|JSON serializable)|index out of (range|bounds)|(division|divide) by zero
-        - unsupported operand|values to unpack|invalid literal for|could not convert string|unhashable|referenced before assignment|can only concatenate
-        - recursion depth|call stack size|changed size during|event loop|never awaited|math domain|codec can.t|indices must be|越界|除数
+        - unsupported operand|values to unpack|invalid literal for|could not convert string|unhashable|referenced before assignment|local variable|cannot pickle|truth value|can only concatenate
+        - \bValueError.{0,20}\w\(\)|undefined method|NoMethodError|recursion depth|call stack size|changed size during|event loop|cancel scope|never awaited|math domain|codec can.t|indices must be|越界|除数
+        - unexpected keyword|positional arguments?|multiple values for|assignment to constant|before initialization|not supported between|no attribute|circular (structure|reference)|assertion fail
   advice: Read the traceback, fix the code, and add this input to its tests.
   examples:
     fires:

@@ -32,11 +32,13 @@
   when:
     place: [model, agent]
     all:
-      - error: {matches: 'content|prompt|input|output|response|reply|text|image|request|message|内容|输入|输出|提示|回答'}
+      - error: {matches: 'content|prompt|input|output|response|reply|text|image|request|message|topic|question|内容|提问|话题|输入|输出|提示|回答'}
       - error:
           matches:
             - \bsafety\b|moderat(ion|ed|or)|unsafe|harmful|inappropriate|offensive|\bsensitive|prohibited|censor|\bflagged|\bfiltered
-            - (against|violat|breach|break|conflict|compl[yi]).{0,30}(polic|rules|terms|guidelines|standards|laws?\b)|polic(y|ies).violation
+            - (against|violat|breach|break|conflict|compl[yi]).{0,30}(polic|rules|terms|guidelines|standards|laws?\b)
+            - polic(y|ies).{0,12}(violation|forbid|prohibit|(not|n.t) (allow|permit))|block.?reason
+            - \b(hate|violence|violent|sexual|self.harm|harassment|toxic\w*|profan\w+)\b|\bfilters\b|screened
             - \brisky?\b|recitation|copyright|(was|been|got) blocked|敏感|违规|审核|合规|风险|风控|不安全|不适|不当|拦截
   advice: Find what the provider objected to and change it. Log the response body to be sure.
   examples:
@@ -56,8 +58,8 @@
       - all:
           - error:
               matches:
-                - context.?(length|window|size|limit|overflow)|(model.s|max\w*|available) context|max.(model|seq\w*).len|\bn_ctx\b
-                - (prompt|input|sequence).(length|tokens\b)|上下文(长度|窗口)|输入(长度|的? ?token)
+                - context.?(length|window|size|limit|overflow)|(model.s|max\w*|available) context|max.(model|seq\w*).len|\b(n|num)_ctx\b
+                - (prompt|input|sequence|model).(length|window)|(prompt|input) tokens|上下文(长度|窗口)|输入(长度|的? ?token)
           - error:
               matches:
                 - exceed|overflow|\b(over|above|beyond|past|full|fit|max\w*|only|range|within|below)\b|too.(long|large|big|many|small)
@@ -66,11 +68,12 @@
           matches:
             - (prompt|input|conversation|messages?|history|context|transcript)\b[^:\n]{0,30}too.(long|large|big)
             - too.(long|large|big) an? (prompt|input|conversation)|too many (input|prompt|total) tokens
+            - (reduce|shorten)( the length of)? (the|your) (messages|prompt|input|conversation)|inputs?\W{1,2}tokens \+
             - (prompt|input|conversation|history|messages)\b.{0,25}\d ?k? tokens.{0,40}(max|limit|exceed|only|at most|accepts)
             - exceed\w*.{0,20}(input|prompt|message).{0,8}token.?limit|request exceeded model token limit  # Moonshot
             - (上下文|输入|提示词?|prompt|对话|消息|历史).{0,14}(过长|超长|太长)|超[出过].{0,14}(上下文|最大输入)
     not:
-      error: {matches: '(name|id)\W{0,4}(is )?too long|per.?min|took too long'}
+      error: {matches: '(name|id)\W{0,4}(is )?too long|per.?min|took too long|\btpm\b|rate limit'}
   advice: Count tokens before the call. Trim or summarise old turns, and cap the size of tool results.
   examples:
     fires:
@@ -106,11 +109,11 @@
   when:
     place: [model, agent]
     all:
-      - error: {matches: '\btokens\b|token.?(limit|count)|\b(prompt|context|input|conversation|history|string)\b|token ?数|上下文|输入|文本'}
+      - error: {matches: '\btokens\b|token.?(limit|count)|\b(prompt|context|input|conversation|history|string|messages|text|transcript)\b|token ?总?数|上下文|输入|文本'}
       - error:
           matches:
-            - exceed|overflow|too.(long|large|big|many|much)|(long|larg|bigg)er than|(not|n.t) fit|shorte[nr]|token.?limit
-            - \b(over|above|beyond|past)\b.{0,25}(limit|max|\bcap\b)|above.max|超[出过长限]|过长|太长
+            - exceed|overflow|outgr[oe]w|too.(long|large|big|many|much)|(long|larg|bigg)er than|(not|n.t) fit|shorte[nr]|token.?limit
+            - \b(over|above|beyond|past)\b.{0,25}(limit|max|\bcap\b)|above.max|超[出过长限]|过长|太长|大于
   advice: Count tokens before the call, and trim the history and tool results to fit.
   examples:
     fires:
@@ -146,7 +149,7 @@
       matches:
         - (finish|stop|done).?reason\W{0,6}(is |was )?\W?(\w+\.)?(length|max.?tokens)|LengthFinishReason|IncompleteToolCall|IncompleteOutput|MaxTokensReached
         - (truncated|cut.(off|short)|incomplete|stopped|ended).{0,50}(max.?(\w+.)?tokens|(token|length|output).(limit|cap|budget))
-        - (reach|hit|ran (out of|into))\w*.{0,25}(max.?(\w+.)?tokens|(output|completion).(tokens?|limit|length|cap))
+        - \b(reach|hit|ran (out of|into)|due to|because of)\w*.{0,25}(max.?(\w+.)?tokens|(output|completion).(tokens?|limit|length|cap))
         - (raise|increase|higher|larger|bump)\W{1,3}(\w+\W{1,3}){0,2}max.?(\w+.)?tokens|max.?(\w+.)?tokens\W.{0,20}too (low|small)|DidNotFinish
         - (output|response|reply|completion|answer)\b[^:\n]{0,20}(exceed|past|over|beyond|hit|reach|longer).{0,30}(output.tokens?|token (max|limit)|length limit)
         - (max.?(\w+.)?tokens|(output|completion).(token.)?(limit|cap|budget)|length limit).{0,30}(reached|\bhit\b|exhausted|truncat|cut.off)
@@ -166,11 +169,11 @@
   title: the reply stopped early, at what seems to be a limit
   category: content.truncated
   confidence: possible
-  priority: 55
+  priority: 64
   when:
     all:
-      - error: {matches: 'truncat|\bcut.(off|short)|incomplete|unfinished|partial|(stopped|ended) (early|before|mid)|截断|不完整|未完成'}
-      - error: {matches: 'max.?(\w+.)?tokens|(token|length|output).(limit|cap|budget)|output.tokens|\blength\b|长度|token'}
+      - error: {matches: 'truncat|\bcut.(off|short)|incomplete|unfinished|partial|(stop|end|halt)\w* (early|before|mid|because)|截断|不完整|未完成'}
+      - error: {matches: 'max.?(\w+.)?tokens|(token|length|output|completion).(limit|cap|budget)|output.tokens|\blength\b|长度|token'}
     not: {error: {matches: 'content.length|(prompt|input) (was )?truncat|unexpected token'}}
   advice: Log the finish reason. If it is the length, raise the output limit or ask for less.
   examples:
@@ -217,7 +220,8 @@
         - (first|last|final|system) (message|turn|prompt).{0,30}(must|should|only|cannot)|(consecutive|successive) .{0,20}(messages|turns)|(start|begin|end) with a user
         - (messages?|contents?|content blocks?|parts)\b.{0,40}(non.?empty|(not|cannot) be (empty|null|blank)|is (empty|blank))|at least one message
         - \b(messages|contents|input)(\.?\[\d+\]|\.\d+)|\Wmessages\W{1,3} ?\d|(invalid|malformed|illegal)\W{1,3}(messages?|conversation|chat history)\b
-        - (thinking|reasoning).(block|content|item).{0,60}(must|missing|invalid|cannot|without)|thought.?signature|expected\W{1,3}thinking|required\W{1,3}reasoning
+        - (thinking|reasoning)\W?.(block|content|item).{0,60}(must|missing|invalid|cannot|without)
+        - (missing|invalid|lacks).{0,25}(thinking|reasoning)\W?.(block|content|item)|thought.?signature|expected\W{1,3}thinking|required\W{1,3}reasoning
         - (parse|deserialize) the JSON body|invalid.?message.?order
         - (messages?|消息|角色|role).{0,10}(非法|不合法|格式|顺序|交替|不能为空|为空)|(非法|无效|不合法)的? ?(messages?|消息|角色)
   advice: Log the messages as sent, and fix the code that builds them. Check roles, order and empty content.
@@ -237,12 +241,13 @@
     all:
       - error:
           matches:
-            - \bmessages\b|\broles?\b|(user|assistant|system|tool|ai|human|first|last|final|empty).?(message|turn)|\bturns\b|\bcontents\b
+            - \bmessages\b|\broles?\b|(user|assistant|system|tool|ai|human|first|last|final|empty).?(message|turn|content|instruction)|\bturns\b|\bcontents\b
             - (content|text|thinking|image|reasoning).(blocks?|parts?|items?)|reasoning_content|image_url|chat.template|(message|text) content|消息
+            - \bitem\b.{0,30}\b(rs|fc|msg)_|\b(image|pdf|attachment|media.type|base64)\b
       - error:
           matches:
             - must|should|has to|have to|needs?\b|expect|requir|only|cannot|can.t|may not|not (allowed|supported|valid|accept)
-            - invalid|unsupported|empty|blank|missing|lack|alternat|order|必须|不能|需要|不支持|无效|非法
+            - invalid|unsupported|empty|blank|missing|lack|alternat|order|without|duplicate|not specified|必须|不能|需要|不支持|无效|非法
   advice: Log the messages as sent, and compare their roles, order and content with the provider's reference.
   examples:
     fires:
@@ -256,12 +261,9 @@
   priority: 67
   when:
     all:
-      - error: {matches: 'compress|compact|summari[sz]|truncat|trim|prun|压缩|截断|裁剪|摘要'}
-      - error:
-          matches:
-            - (system (prompt|message)|instructions?|constraints?|original (task|goal)).{0,30}(lost|dropped|removed|missing|discarded|gone)
-            - (lost|dropped|removed|discarded|evicted).{0,25}(system (prompt|message)|instructions?|constraints?|original (task|goal))
-            - (指令|系统提示|约束).{0,8}(丢|被删)|丢.{0,8}(指令|系统提示|约束)
+      - error: {matches: 'compress|compact|summari[sz]|truncat|trim|prun|sliding window|压缩|截断|裁剪|摘要'}
+      - error: {matches: 'system (prompt|message)|instruction|constraint|(original|initial|user.s) \w* ?(task|goal|request)|指令|系统提示|约束'}
+      - error: {matches: '\blos[te]|drop|removed|missing|discard|gone|evict|no longer|forg[eo]t|omit|absent|(not|n.t) (survive|ke[ep]|retain|preserv)|丢|删|遗漏'}
   advice: Pin the system prompt and the task outside whatever is compressed.
   examples:
     fires:

@@ -13,7 +13,8 @@
             - not (in|among|one of) (the )?(\w+ )?(request\.)?tool|\baction \S+ (don.t|does not) exist
             - \btool\b[^:\n]{0,30}(n.t|not) exist|\btool (that|which) is (unavailable|not|unknown)|\bno (tool|action) ['"`]|\bno\b.{0,30}\btool (exists|is (registered|available))
             - (available|valid|known|registered) (tools|actions)( are|:)|(tools|actions) available( are|:)
-            - (工具|技能|插件) ?\S{0,30} ?(不存在|未注册|未定义)|(未知|不存在|未注册)的?(工具|技能)|(找不到|未找到|没有名为).{0,30}工具
+            - (工具|技能|插件|调用的函数) ?\S{0,30} ?(不存在|未注册|未定义)|(未知|不存在|未注册)的?(工具|技能)|(找不到|未找到|没有名为).{0,30}工具
+      - error: {matches: '(function|action) \S+ (is |was )?not (found|registered).{0,20}tool|never registered|(requested|called) function \S+ (is |was )?(not|unknown)|tool registry.{0,20}\bno|(\bno|not|nothing)\b.{0,40}in the tool.?(box|set|list|registry)'}
       - place: parser
         error: {matches: '(unknown|no such|unsupported|no handler for) (function|action|skill)|(function|action) \S+ (is )?not (found|registered|defined)|no handler'}
   advice: Answer with the list of real tools, and remove names from the prompt that are not offered.
@@ -30,7 +31,11 @@
   priority: 50
   symptom: wrong-tool
   when:
-    error: {matches: '(wrong|incorrect|inappropriate|unsuitable) tool\b|选错.{0,2}工具|工具选择.{0,2}(错误|不当)'}
+    error:
+      matches:
+        - (wrong|incorrect|inappropriate|unsuitable) tool\b([^ ]| (for|was|is|chosen|selected|used|to)|$)|not the (right|correct|proper) tool
+        - \btool\b.{0,25}(not|n.t) (suit|meant|intended|designed|appropriate)|should have (used|called)|use (the )?\w+ tool instead
+        - (选错|用错).{0,2}工具|工具选择.{0,2}(错误|不当)|工具.{0,6}不(适用|适合)
   advice: Say in each description when not to use the tool, and offer fewer tools at a time.
   examples:
     fires:
@@ -46,10 +51,11 @@
   when:
     error:
       matches:
-        - GraphRecursion|recursion.limit|MaxTurns|MaxSteps|MaxIterations|CallLimitExceeded|(request|tool_calls)_limit of  # pydantic-ai last
+        - GraphRecursion|recursion.limit|max_?(turns|steps|iterations)|CallLimitExceeded|(request|tool_calls)_limit of  # pydantic-ai last
         - \bmax(imum)?[ _](number of |allowed |\w+ )?(turns|steps|iter(ation)?s?|rounds|tool.calls|llm calls|hops|handoffs|auto.repl)
-        - \b(turn|step|iteration|round|tool.call|loop)s?[ _](limit|cap)|\b(turn|iteration|tool.call) budget|too many (turns|steps|iterations|rounds|tool calls)
+        - \b(turn|step|iteration|round|tool.call|loop)s?[ _](limit|cap)|\b(turn|iteration|tool.call) budget|too many (\w+ )?(turns|steps|iterations|rounds|tool calls)
         - (after|exceeded|limit of|used all|within|all) \d+ (\w+ )?(turns|steps|iterations|rounds|tool calls)
+        - \d+ (turns|(super)?steps|iterations|rounds)\b.{0,20}(without|never|\bno\b)|\d+ ?(步|轮|次迭代).{0,4}(仍|未|没)
         - (limit|cap|maximum|ceiling|budget) (of|on|for) (\d+ )?(model calls|llm calls|tool calls|turns|steps|iterations|rounds|recursion)\b|model.call.limit
         - \b(turns|steps|iterations|rounds)\b[^:\n]{0,25}(used up|exhausted|exceeded|ran out|limit|maximum)|out of (turns|steps|iterations)
         - 最大.{0,4}(轮|步数|迭代|循环)|(轮[数次]|步数|迭代次数|循环次数|工具调用次数).{0,8}(上限|超|限制)
@@ -72,9 +78,9 @@
       matches:
         - (stuck|caught) in.{0,8}loop|StuckInLoop|(loop|cycle|repetition).?detect|(infinite|endless|doom) loop|detected a.{0,12} loop|is looping
         - (same|identical) (tool|call|action|arguments|input).{0,40}(times|again|repeated|in a row)|repeat\w* .{0,20}(tool.call|action|same|identical)|reusing the same input
-        - \b(same|identical)\b.{0,60}(repeated|over and over|in a row|consecutive|\d+ times)|(keeps?|kept) (repeating|calling|looping)|repetitive|in circles|\bloop\b.{0,20}(detected|found)
+        - \b(same|identical)\b.{0,60}(repeated|over and over|in a row|consecutive|\d+ times)|(keeps?|kept) (repeating|calling|looping)|repetitive|in circles|back and forth|ping.pong|\bloop\b.{0,20}(detected|found)
         - no progress|死循环|陷入.{0,4}循环|循环调用|重复(调用|执行).{0,6}(相同|同一|工具)|检测到.{0,4}循环
-    not: {error: {matches: 'same error'}}
+    not: {error: {matches: 'same error|InterpreterError'}}
   advice: Look at the result that the model kept getting. Make it say what to do next, or that nothing more exists.
   examples:
     fires:
@@ -90,13 +96,16 @@
     error:
       matches:
         - (illegal|invalid|unexpected|wrong|inconsistent).?(\w+ )?(state\b|state.?(error|exception)|transition)|(not|n.t) (transition|move|go) from|transition.{0,40}not (allowed|permitted|valid)
-        - InvalidUpdateError|CONCURRENT_GRAPH_UPDATE|one value per step|without (a )?checkpointer  # LangGraph
-        - \b(run|thread|session|workflow|task|conversation|graph|agent)\b.{0,40}(already (has an active|running|active|completed|finished|closed|ended|terminated|cancell?ed|started)|is (still )?active)
+        - InvalidUpdateError|CONCURRENT_GRAPH_UPDATE|one value per step|(wr[oi]te|update)\w* .{0,40}in the same (super)?step|without (a )?checkpointer  # LangGraph
+        - \b(run|thread|session|workflow|task|conversation|graph|agent)\b.{0,40}(already (has an active|processing|running|active|completed|finished|closed|ended|terminated|cancell?ed|started)|is (still )?active)
         - (cannot|can.t|not allowed|not permitted).{0,45}(in (the )?(current )?(state|status)|while .{0,25}(running|active|pending)|in (the )?\S+ state)
-        - before .{0,20}initiali[sz]|(session|server|client) (is |was )?not initiali[sz]ed|nothing to resume|no (pending )?interrupt|out of (order|sequence)
+        - (cannot|can.t|unable to)\b.{0,50}already (been )?(approved|rejected|closed|cancell?ed|completed|finished|shipped|resolved)
+        - (request|call\w*|used?)\b.{0,20} before .{0,20}initiali[sz]|(session|server|client) (is |was )?not initiali[sz]ed|nothing to resume|no (pending )?interrupt|out of (order|sequence)
         - initiali[sz]ation.{0,25}(not|n.t) (yet )?(finish|complet|done)|\bsession.id\b.{0,30}(missing|absent|invalid|not valid|required)|(no|missing|invalid|unknown) (valid )?(mcp.)?session.id  # MCP
         - (another|a previous|an earlier) (run|request|turn|response|task|operation).{0,30}(in progress|running|active)|already in progress|active (run|response)\b
-        - 非法.{0,2}状态|状态.{0,12}(不允许|非法|不合法|无法|不能|不支持|不一致)|状态(转换|流转|迁移|机)
+        - \b(run|thread|session|workflow|graph|agent|transaction)\b.{0,25}(is|was|has) ?(not|n.t|never) (been |yet )?(paused|running|started|active|open|suspended|waiting|interrupted)
+        - (called|invoked|used) (before|after) .{0,30}(start|init|clos|connect|finish|end|complet|shut)|must (be called|call \S+) (first|before)|call \w+\(\) first|current transaction is aborted
+        - 非法.{0,2}状态|状态.{0,12}(不允许|非法|不合法|无法|不能|不支持|不一致)|已(取消|完成|关闭|结束|发货).{0,3}(不能|无法|不可)|状态(转换|流转|迁移|机)
   advice: Check the state before the step, and let only one writer move a run or a thread at a time.
   examples:
     fires:
@@ -129,7 +138,7 @@
     error:
       matches:
         - idempoten\w*.{0,60}(already|reused|conflict|same|in use)|duplicate.?(request|charge|payment|order|submission|transaction|refund|message|booking|write)
-        - already (been )?(charged|refunded|paid|sent|submitted|processed|placed|booked)|(charged|sent|executed|created|applied) twice
+        - already (been )?(charged|refunded|paid|sent|submitted|processed|placed|booked)|(charged|sent|executed|created|applied|went out|ran) (twice|two times|more than once)|double.(charg|book)
         - duplicate (key|entry)|unique.?(constraint|violation)|重复(提交|下单|扣款|支付|请求|发送|退款)
   advice: Check whether the first write went through before another, and send an idempotency key with each.
   examples:
@@ -143,7 +152,12 @@
   category: orchestration.off_task
   priority: 50
   when:
-    error: {matches: 'off.(task|topic)|(unrelated|irrelevant) to the (user.s )?(task|question|request|goal)|偏离.{0,4}(任务|目标|主题)|答非所问|跑题'}
+    error:
+      matches:
+        - off.(task|topic|track|goal)|(goal|task|topic).drift|(drift|stray|deviat|wander)\w* (away )?from.{0,20}(task|goal|request|objective|question)
+        - (unrelated|irrelevant|not relevant|nothing to do) (to|with) .{0,25}(task|question|request|goal|objective)
+        - (not|n.t|fails? to) (address|answer)\b.{0,30}(question|the (user|task))|answers a different
+        - 偏离.{0,6}(任务|目标|主题|需求)|答非所问|跑题|与.{0,10}(任务|问题|目标|需求)无关
   advice: Restate the task near the end of the context, and check the plan against it before acting.
   examples:
     fires:

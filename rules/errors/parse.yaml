@@ -9,15 +9,19 @@
     error:
       matches:
         - JSON.?(Decode|Parse|Syntax)|json_invalid|Expecting (value|property name|\W{3} delimiter)|Unterminated string|Extra data. line
-        - (invalid|malformed|broken|bad|incomplete|not( a)?( valid)?|n.t valid|no valid|unparse?able|illegal) JSON
+        - (invalid|malformed|broken|bad|incomplete|not( a)?( valid)?|n.t valid|well.formed|no valid|unparse?able|illegal) JSON
         - (not|n.t|failed to|unable to|error|while) (be )?(pars|decod|read|extract)\w*.{0,40}JSON|JSON.{0,20}(pars|decod|syntax)\w* ?(error|fail)
         - (in|after) JSON at|end of JSON|JSON.{0,12}(is )?(invalid|malformed)|looking for beginning of|trailing comma|EOF while parsing
-        - \bJSON\b[^:\n]{0,30}((not|n.t) (be )?(pars|decod|read|valid|well)|broken|unreadable|cut off)|(not|n.t) .{0,20}\bas JSON|\bno JSON|line \d+ column \d+ \(char
+        - \bJSON\b[^:\n]{0,30}((not|n.t) (be )?(pars|decod|read|valid|well)|broken|unreadable|cut off)|(not|n.t) .{0,20}\bas JSON|\bno JSON|line \d+,? column \d+( \(char|$)
         - invalid (\\\\?escape|control character)|(not|n.t|failed to|unable to) parse (the )?(llm|model|tool|function)\W?s?.(\w+ )?(output|arg|call|input|response)
         - json.{0,8}(解析|格式|反序列化).{0,4}(失败|错误|异常|不正确|有误)|(解析|不是|非法|无效|不合法).{0,14}json
     not:
-      # The OpenAI Agents SDK says "Invalid JSON input" for arguments that only miss the schema.
-      error: {matches: '\[type=(missing|extra_forbidden|\w+_(type|parsing)|literal_error|enum)\b'}
+      any:
+        # An error page is not JSON either, but its status says more.
+        - http_status: {at_least: 500}
+          error: {matches: '<(html|!doctype)'}
+        # The OpenAI Agents SDK says "Invalid JSON input" for arguments that only miss the schema.
+        - error: {matches: '\[type=(missing|extra_forbidden|\w+_(type|parsing)|literal_error|enum)\b|JSON.seriali[sz]able'}
   advice: Read the raw text. Use structured output, strip fences before parsing, and send the error back for a retry.
   examples:
     fires:
@@ -53,9 +57,9 @@
   symptom: unreadable-json
   when:
     any:
-      - error: {matches: 'OutputParser|MALFORMED_FUNCTION_CALL|tool_use_failed|AgentParsingError|JSON\.parse'}
+      - error: {matches: 'OutputParser|MALFORMED_FUNCTION_CALL|tool_use_failed|AgentParsingError|pars\w+ (the )?tool.call|JSON\.parse'}
       - place: [parser, result]
-        error: {matches: 'unexpected (token|end|char)|pars(e|ed|ing|e?able)\b|\bjson\b|invalid format|解析'}
+        error: {matches: 'unexpected (token|end|char)|pars(e|ed|ing|e?able)\b|\bjson\b|invalid format|decod(e|ing)|deseriali[sz]|unmarshal|解析|反序列化'}
   advice: Compare the raw output with the format that the prompt asks for, or use native tool calling.
   examples:
     fires:
@@ -93,10 +97,12 @@
       - error:
           matches:
             - extra.?(forbidden|inputs|fields?|keys?|arguments?)|additional.?propert|unrecognized_keys|unevaluated propert
-            - (unknown|unexpected|unrecogni[sz]ed|unsupported|undeclared|extraneous|no such)[ _](input |named )?(param|arg|field|propert|key\b|keys|option|kwarg)
-            - (param\w*|argument|field|property|key)\W{1,3}\w+\W{1,3}(is |was |does )?(not (in the|part of|defined|allowed|permitted|recogni|accepted|expected|declared|exist)|unknown|unexpected)
+            - (unknown|unexpected|unrecogni[sz]ed|unsupported|undeclared|extraneous)[ _](input |named )?(param|arg|field|propert|key\b|keys|option|kwarg)|no such (param|arg|field|propert)
+            - (param\w*|argument|field|property)\W{1,3}\w+\W{1,3}(is |was |does )?(not (in the|part of|defined|allowed|permitted|recogni|accepted|expected|declared|exist)|unknown|unexpected)
             - (has|takes|accepts) no (param\w*|argument|field|option)|(not|n.t) (accept|take|have) (an? |the )?(\S+ )?(param|argument)|not a (valid|known) (param|argument|field)
-            - (未知|多余|未定义|不支持|不存在|额外|无法识别)的?(参数|字段|属性)|(参数|字段).{0,24}(不存在|未定义|不被支持|不在)
+            - \w['"`] (is|are|was|were) (not (an? )?(\w+ )?(param|argument|field|propert|in the schema)|an? (unknown|unexpected)|unexpected)|\bno (param\w*|argument|field) (named|called)
+            - (takes|accepts|allows) only\b.{0,40}(got|given|received)|property \S+ should not exist|schema (does ?)?(not|n.t) (define|list|declare|allow|have|know)
+            - (未知|多余|未定义|不支持|不存在|额外|无法识别|中没有)的?(参数|字段|属性)|(参数|字段).{0,24}(不存在|未定义|不被支持|不在)
       # Outside a tool call, this is one piece of code calling another wrongly.
       - place: [tool, parser]
         error: {matches: 'unexpected.keyword|invalid keyword argument'}
@@ -121,8 +127,9 @@
             - field required|type=missing|required (property|field|param\w*|argument|key|input)|received undefined|\WRequired\W*$
             - (missing|lacks?|omitted|without)[ _](an? |the )?(\S+ ){0,2}(field|param|arg|propert|key\b|keys|value|input)|missing.required
             - (field|param\w*|argument|property|key)\b.{0,35}(missing|required|mandatory|not (provided|supplied|given)|absent|omitted)
-            - \w['"`]? (is|are) (required|mandatory|missing)|must be (provided|supplied|specified)|missing\W{1,3}['"`]\w
-            - (缺少|缺失|未提供|未传).{0,20}(参数|字段|属性)|(参数|字段).{0,24}(缺失|必填|未提供)|必填|必传|不能为空
+            - \w['"`]? (is|are) (required|mandatory)|(\w['"`]|_\w+) is missing|must be (provided|supplied|specified|present)|to be present|missing\W{1,3}['"`]\w
+            - forgot to|no (value|input|argument)s? (was |were )?(given|provided|supplied|passed|for)|\b(please|must|need to) (provide|specify|supply|pass) (an?|the) |(was|were) (not (given|provided|passed|supplied)|left out)
+            - (缺少|缺失|未提供|未传).{0,20}(参数|字段|属性)|(参数|字段).{0,24}(缺失|必填|未提供)|必填|必传|必需|不能为空
         not: {error: {matches: 'missing \d+ required'}}
       - place: [tool, parser]
         error: {matches: 'missing \d+ required'}
@@ -147,12 +154,15 @@
         - input should (be|have|match)|type=\w+_(type|parsing|mismatch)|invalid.(type|enum|literal)|type.?mismatch|(wrong|incorrect) type
         - not (of type|one of|an? (valid |allowed )?(int|number|float|string|bool|array|list|object|date|email|uuid|enum|option|choice))|has type .{0,20}should be
         - (expected|expects|wanted|requires)\W{1,3}(an? |type )?\W?(int|num|float|str|bool|array|list|object|dict|one of|date)\w*.{0,30}(got|received|found|given|but|not)
-        - (must|should|has to|needs to) (be|match) (an? |of type |equal to )?(valid|int|number|numeric|float|string|bool|array|list|object|one of|between|positive|greater|less|at (least|most)|pattern|format|[<>]|in the)
+        - (expected|should be|declared) as \W?(int|num|float|str|bool|array|list|object)|invalid (value|choice|option)\b|choose (from|one of)|\w[\x27"] is not a valid \w
+        - type=\w*(too_(long|short)|_than|pattern)|\btoo_(big|small)|expected \w+ to (be|have)|(should|must) (have|contain) at (most|least)|(?-i:YYYY)
+        - (needs|takes|wants|accepts only) an? (int|number|string|bool|array|list|object)|(not|n.t) (among|in) the (accepted|allowed|valid|permitted|supported)
+        - (must|should|has to|needs to) (be|match) (an? |of type |equal to )?(valid|int|number|numeric|float|string|bool|array|list|object|one of|between|positive|greater|less|at (least|most)|pattern|format|absolute|[<>]|in the)
         - invalid (value|date|format) for|(greater|less) than the (max|min)imum|(not|n.t) match (the )?(\w+ )?(pattern|format)|(allowed|valid|permitted) (values|options)
         - \b(got|received|given|found|is) an? \W?(str|int|num|float|bool|array|list|object|dict)\w*.{0,30}(expected|needed|required|instead|should)
         - \b(string|integer|number|boolean|array|list|object)\W? (was|is) (expected|needed)|\b(value|option|choice)\b.{0,25}(is invalid|not (valid|allowed|permitted|among))
         - (value|param\w*|argument|field)\b.{0,30}(out of range|outside)|cannot unmarshal|(not|n.t) be (coerced|cast)
-        - 类型.{0,4}(错误|不匹配|不正确|不符|有误)|(应为|必须[是为]|应该是|期望).{0,6}(整数|数字|字符串|布尔|数组|列表|对象|之一|int|str|number)|取值.{0,8}(范围|无效|非法|必须)|格式(不正确|错误|有误)|枚举
+        - 类型.{0,4}(错误|不匹配|不正确|不符|有误)|(应为|必须[是为]|应该是|期望).{0,6}(整数|数字|字符串|布尔|数组|列表|对象|之一|int|str|number)|取值.{0,8}(范围|无效|非法|必须)|格式(不正确|错误|有误)|枚举|只能(是|为|取)
     not:
       any:
         # Python's own complaints about a value inside running code.

@@ -15,6 +15,8 @@
             - not_found_error.{0,30}model|model.{0,30}end of (its )?life|resolve the foundation model  # Anthropic, Bedrock
             - (模型|部署).{0,30}(不存在|已?下线|下架|未找到|已停用|无可用渠道)|(不存在|未知|无效|不支持)的模型|(找不到|未找到).{0,4}模型
       - place: model
+        error: {matches: '\w-[\w.]*\d\S*\W? (was|is|has been) (retired|decommissioned|discontinued|no longer (served|available))'}
+      - place: model
         http_status: 404
         error: {matches: '\bmodels?\b|deployment'}
         not: {error: {matches: 'model (call|request|provider|api|service|group)|tool use|polic'}}
@@ -35,7 +37,7 @@
     place: [model, agent]
     error:
       matches:
-        - \b(model|deployment)s?\b[^:\n]{0,60}(not (be )?(found|exist|listed|known|recogni|offered|served|loaded|pulled|installed|available)|n.t exist|no longer)
+        - \b(model|deployment)s?\b[^:\n]{0,60}(not (be )?(found|exist|listed|known|recogni|offered|served|loaded|pulled|installed|available)|(not|n.t) (in|on|among) (our|the) |n.t exist|no longer)
         - \b(model|deployment)s?\b[^:\n]{0,60}(unknown|unrecogni|retired|deprecated|discontinued|withdrawn|\bno (\w+ )?(provider|channel|endpoint|route))
         - (\bno|unknown|unrecogni[sz]ed|retired|non.?existent|not a (known|supported))( \w+)? (model|deployment)s?\b
         - (\bno (\w+ )?(provider|channel|endpoint|route)s?|(not|n.t) (find|know|recogni[sz]e|offer|serve|support))\b[^:\n]{0,40}\bmodel\b
@@ -59,16 +61,16 @@
     any:
       - all:
           - error:
-              matches: \b(temperature|top_[pk]|max(imum)?.?(\w+.)?tokens|\w+_penalty|logprobs|logit_bias|stop.sequences|seed|tool_choice|response_format|reasoning.effort|budget_tokens|\w+_thinking|thinking.budget|stream_options|parallel_tool_calls|api.version)\b
+              matches: \b(temperature|top_[pk]|max(imum)?.?(\w+.)?tokens|\w+_penalty|logprobs|logit_bias|stop.sequences|seed|tool_choice|response_format|reasoning.effort|budget_tokens|\w+_thinking|thinking.(budget|mode|type)|tool choice|stream_options|parallel_tool_calls)\b
           - error:
-              matches: must|should|invalid|support|allowed|permitted|range|too (large|high|small)|at (most|least)|cannot|exceed|unknown|unrecogni|only|above|below|between|limit|reject|accept|deprecated|requir|> ?\d|不支持|范围|必须|非法|不合法|无效|超
+              matches: must|should|invalid|support|allowed|permitted|range|too (large|high|small)|at (most|least)|cannot|can.t|has to|exceed|unknown|unrecogni|only|above|below|between|limit|reject|accept|deprecated|requir|> ?\d|不支持|范围|必须|非法|不合法|无效|超
       - error:
           matches:
-            - UnsupportedParams|invalid.(schema for|function.parameters)|\btools(\[\d+\]|\.\d+)|function_declarations
+            - UnsupportedParams|api.version.{0,20}(invalid|not supported)|invalid.(schema for|function.parameters)|\btools(\[\d+\]|\.\d+)|function_declarations|too many tools|['"`]tools['"`]\W+(array|at most)
             - (not|n.t) support (\w+ )?(tools?|function|vision|image|json|stream|thinking|structured)|support tool use|tool.call.parser
             - (tools?|tool.(use|call\w*)|function.call\w*|vision|images?|image input|json.(mode|schema)|streaming|thinking|structured outputs?)\W{1,2}(is|are)?( ?not |n.t | ?un)(supported|enabled|available)
             - 不支持.{0,4}(工具|函数|图[片像]|流式|思考|function)
-    not: {error: {matches: 'tokens? (per|a) |rate.?limit|number of tokens'}}
+    not: {error: {matches: 'tokens? (per|a) |rate.?limit|(number of|total) tokens'}}
   advice: Remove or correct the parameter that the message names. Models differ in what they accept.
   examples:
     fires:
@@ -126,9 +128,10 @@
     error:
       matches:
         - ModuleNotFound|ImportError|no module named|cannot find (module|package)|MODULE_NOT_FOUND|cannot import name|ClassNotFound
-        - (is|are)( not|n.t) installed|(pip|npm|playwright) install|please install|shared (object|librar)|DLL load failed
+        - (is|are)( not|n.t) installed|(pip|npm|playwright) install|please install|shared (object|librar)|DLL load failed|\blib\w+\.(so|dylib)\b
         - spawn \S+ ENOENT|(executable|binary|package|library|driver)\b.{0,30}(not (be )?found|n.t exist|not exist|missing)|(no|missing|find( the| an?)?) (\w+ )?(executable|binary)|not (found )?(in|on) (your |the )?\$?PATH\b
         - (requires?|needs?) (the )?\S+ (package|library|extra)\b|(missing|optional) dependenc|docker (daemon|is not running)|(not|n.t|failed to|unable to) import
+        - (requires?|needs?) (node|python|java|npm)\S* (version )?[v>=]*\d|\bno (cuda|nvidia|gpu)|\bcuda\b.{0,20}(not available|unavailable|driver)
         - 未安装|没有安装|缺少.{0,4}(依赖|模块)
   advice: Install it in the image that the agent runs in, and pin its version.
   examples:
@@ -148,6 +151,7 @@
         - (missing|unset|undefined|set the|must (set|provide)).{0,40}(env(ironment)?.?var|\bsetting\b|configuration)|not (been )?configured
         - (?-i:\b[A-Z]+(_[A-Z]+)+\b)\W{0,2} (is |was )?(not set|unset|must be set|missing|required)|KeyError\W{1,4}(?-i:[A-Z]+(_[A-Z]+)+)\b
         - NoRegionError|must specify a region|ImproperlyConfigured
+        - UnsupportedProtocol|url.{0,20}missing.{0,40}(protocol|scheme)|address already in use|EADDRINUSE
         - (环境变量|配置项?).{0,30}(未设置|缺失|为空|不存在)|(缺少|未设置).{0,8}(环境变量|配置)|未配置
   advice: Set it where the agent runs, and check the settings at start-up.
   examples:

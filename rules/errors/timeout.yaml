@@ -3,14 +3,14 @@
   category: timeout.queue
   priority: 71
   when:
-    error:
-      matches:
-        - \bqueue(d|ing|ing)?[\W_].{0,40}(time.?out|timed.out|too long|expired|exceeded|longer than|deadline)|queue.?(time.?out|wait)
-        - (time.?out|timed.out|expired|waited|too long|gave up|dropped after|spent).{0,40}\bqueue(d|ing)?\b
-        - (time.?out|timed.out|gave up).{0,30}waiting (for|to be) .{0,20}(slot|worker|capacity|scheduled|replica)
-        - 排队.{0,14}(超时|过长|过久|超过)|队列.{0,8}(等待|超时)|超时.{0,10}(排队|队列)
+    all:
+      - error: {matches: '\bqueue|backlog|\bin line\b|wait\w* (\S+ ){0,2}(for|to be) .{0,20}(slot|worker|capacity|scheduled|replica|picked up)|排队|队列'}
+      - error:
+          matches:
+            - time.?out|timed.out|too long|expired|longer than|deadline|gave up|wait(ing)?.time|queue.wait|(for|after|waited|spent|than) \d+ ?(s|ms|sec\w*|min\w*)\b
+            - 超时|过长|过久|太久|等待.{0,8}超
     not:
-      error: {matches: 'queue.?pool|queue.{0,12}(full|size|length|depth)'}
+      error: {matches: 'queue.?pool|queue.{0,12}(full|size|length|depth)|队列已满'}
   advice: Allow for the queue in the timeout, send fewer requests at peak, or buy reserved capacity.
   examples:
     fires:
@@ -29,6 +29,7 @@
         - pool.?time.?out|QueuePool|\bpool\b.{0,40}(timed.out|time.?out|exhausted)|连接池.{0,12}(超时|耗尽|已满)|获取.{0,6}连接.{0,4}超时
         - (timed.out|time.?out).{0,30}(acquir|fetch|obtain|get|wait|check)\w*.{0,25}(connection|\bpool\b)
         - (acquire|obtain|get) a.{0,12} connection.{0,30}(within|after|in time)|connection is not available
+        - \b(free|idle|spare|pooled|available) connection|connections?\b.{0,20}(all )?in use|\bpool\b.{0,25}(\bis (full|empty)|no connection)
   advice: Release connections when done with them, then enlarge the pool or lower the concurrency.
   examples:
     fires:
@@ -43,10 +44,12 @@
   when:
     error:
       matches:
-        - connect(ion|ing)?.?(has )?(time.?out|timed.?out)|connect ETIMEDOUT|\[Errno (110|60)\]|WinError 10060
+        - connect(ion|ing)?.?(has )?(time.?out|timed.?out)|connect ETIMEDOUT|ETIMEDOUT [\d.]+:\d|\[Errno (110|60)\]|WinError 10060
         - (connect(ing|ion)? to|dial(ing)?|handshake|establish\w*)\b.{0,90}(timed.out|time.?out\b[^=]|timeout$)
         - (timed.out|time.?out).{0,25}(connecting|to connect|establish|handshake|dialing|opening a)
-        - (not|n.t|unable to|failed to) (connect|establish|open a).{0,50}(within|in time)|ServerSelectionTimeout
+        - (timed.out|time.?out|gave up).{0,30}(connect(ion)?\b.{0,15}(set.?up|establish|phase|attempt)|(open|establish|set)\w* .{0,12}(tcp|socket|connection))
+        - (?-i:\bSYN\b)|(connect|connection) (phase|attempt|set.?up).{0,30}(timed.out|time.?out|too long|exceeded|took)
+        - (not|n.t|unable to|failed to) (connect|establish|open a).{0,50}(within|in time)|ServerSelectionTimeout|cancell?ed while waiting for connection
         - (\bno|without a) connection\b.{0,40}(within|in time|timeout)|connection\b.{0,30}(not|n.t) (be )?(made|established|opened).{0,30}(within|in time)
         - (连接|建连|握手).{0,20}超时
     not:
@@ -73,9 +76,13 @@
             - (step|run|task|agent|workflow|node|execution)_?(time.?out|deadline)|ran (for )?(longer|too long)|(allott?ed|allowed) time
             - (killed|terminated|cancell?ed|stopped|halted)\b.{0,30}(after|at) \d+(\.\d+)? ?(s\b|ms|m\b|sec|min)|TimeoutExpired
             - (timed.out|time.?out)\b[^:\n]{0,25}\b(running|executing|execution|command|script)\b|r[au]n out of time|\b(ran|running)\b.{0,20}(past|over|beyond) .{0,12}\d ?(s|ms|m|sec\w*|min\w*)\b
+            - overr[au]n.{0,20}\d+ ?(s\b|sec|min|hour)|(no|missed) heartbeat|(invocation|execution|function|lambda).time.?out|time (allowed|allott?ed|is up)
             - budget.{0,12}\d ?(s|ms|sec\w*|min\w*)\b|\d ?(s|ms|seconds?|minutes?) (\w+ )?(budget|limit|allowance|cap\b)
-            - 看门狗|(任务|步骤|执行|运行|整体|工作流|节点|命令|脚本).{0,6}超时|(执行|运行|总)(时间|时长|耗时).{0,10}(超|上限)|时间预算|截止时间|时限
-      - error: {matches: deadline}
+            - 看门狗|(任务|步骤|执行|运行|整体|工作流|节点|命令|脚本).{0,6}超时|(执行|运行|总)(时间|时长|耗时).{0,10}(超|上限)|时间预算|时限
+      - error:
+          matches:
+            - deadline.{0,30}(exceed|passed|reached|expired|elapsed|\bhit\b|missed|\d ?m?s\b)
+            - (exceed|pas[st]|reach|hit|miss|over|beyond|before|\bby\b).{0,25}deadline
     not:
       any:
         - http_status: [408, 504]
@@ -99,9 +106,11 @@
           matches:
             - timed.?out|(read|write|request|response|socket|gateway|idle|headers|body|api|model|statement|upstream).?time.?out
             - time.?out.?(error|exception|expired|exceeded|reached|occurred|after|of \d|while|waiting|awaiting)|\d ?m?s timeout
-            - (due to|because of|with a|hit a|hit the|i/o|error:) timeout|^\W*timeout\W*$|deadline.?exceeded
+            - (due to|because of|with a|hit a|hit the|i/o) timeout|^\W*timeout\W*$|deadline.?exceeded
             - (no|not|n.t|never|nothing) .{0,20}(respon|repl|answer|receiv|return|arriv|data|bytes|tokens?|finish|complete).{0,30}(within|in time|(for|after|in) \d+ ?(s|ms|sec|min))
-            - took too long|stream.{0,12}(stalled|idle)|超时|[秒s]内.{0,6}[未没无].{0,6}(响应|返回)
+            - took too long|stream.{0,12}(stalled|idle)|(silent|idle|inactiv\w+|stalled|hung|unanswered) (for|after) \d
+            - \d ?(s|ms|seconds|minutes)\b.{0,20}(without|with no|and no) .{0,20}(respon|repl|chunk|data|token|bytes|answer)
+            - 超时|(等待|响应).{0,8}(过长|过久|太久)|[秒s]内.{0,6}[未没无].{0,6}(响应|返回)
             - (waited|waiting).{0,40}(too long|\d ?(s|ms|seconds)\b|gave up)|gave up waiting|too slow|stopped responding|no timely|time.?out\b.{0,20}(elapsed|passed|hit|ran out)
   advice: Retry, with an idempotency key if it writes. If it recurs, stream the reply or raise the timeout.
   examples:

@@ -3,15 +3,19 @@
   title: the message lists several possible causes
   category: unclassified
   confidence: possible
-  priority: 81
+  priority: 84
   when:
     error:
       matches:
-        - (may|might|could|can) (be|have been) (due to|caused by|because)[^.\n]*,[^.\n]*\bor\b
+        - (may|might|could|can) (be|have been|happen) (due to|caused by|because|when|if)[^.\n]*,[^.\n]*\bor\b
         - (possible|potential|common|likely) (causes|reasons)|one of the following reasons
+        - (check|verify) (your|the) [\w ]{2,25}, (your |the )?[\w ]{2,25},? (and|or) |请检查[^，。]{1,10}、[^，。]{1,20}(或|、)
         - 可能(的?原因|是|由于|因为).*(、|或)
     not:
-      http_status: [401, 402, 403, 404, 413, 429, 503]
+      any:
+        - http_status: [401, 402, 403, 404, 408, 413, 429, 500, 502, 503, 504, 529]
+        # A code says more than the guesses printed beside it.
+        - error: {matches: '(?-i:\bE[A-Z_]{5,}\b)|\[Errno|\w_(exceeded|not_found|filter|quota)\b|invalid_api_key'}
   advice: Log the status and the response body of the call behind this message.
   examples:
     fires:
