@@ -24,6 +24,8 @@ class Invoke:
     kwargs: Mapping[str, Any] = field(default_factory=dict)
 
     def __call__(self) -> Any:
+        if not isinstance(self.kwargs, Mapping):  # Python's own error would read like a bug in the tool
+            raise TypeError(f"invalid arguments: expected an object, got {type(self.kwargs).__name__}")
         return self.function(*self.args, **self.kwargs)
 
 
