@@ -8,10 +8,16 @@
       matches:
         - (invalid|incorrect|wrong|bad|expired|revoked|malformed|unrecogni[sz]ed|unknown)[ _-]?(\w+[ _-]){0,2}(api.?key|credential|(access|auth\w*|bearer|security|session|refresh).?token|subscription key|jwt|password|access.?key)
         - (api.?key|credentials?|(access|auth\w*|bearer|security|session|refresh|oauth|api).?token|\bjwt|access.?key|secret|password)[^,\n]{0,45}(invalid|incorrect|not valid|no longer valid|expired|revoked|rejected|not recogni[sz]ed|disabled|deactivated|leaked|deleted|rotated|not accepted)
-        - \b(token|key|session|login|signature)( has| is| was)?( been)?.(expired|revoked|past its expir)|invalid.(grant|client|auth)\b|invalid_token
-        - ExpiredToken|ExpiredSignature|UnrecognizedClient|InvalidSignature(Exception|Error)|SignatureDoesNotMatch|InvalidClientTokenId  # AWS
-        - (password )?authentication failed|access denied for user.{0,60}using password|login failed|WRONGPASS|NOAUTH  # databases
-        - (密钥|秘钥|令牌|凭证|凭据|api.?key|token|签名|密码|登录).{0,8}(无效|错误|过期|失效|不正确|非法|吊销|禁用)|无效的? ?(密钥|令牌|凭证|api.?key|token)
+        - \b(token|key|session|login|signature)( has| is| was)?( been)?.(expired|revoked|past its expir)
+        - \b(key|token)( was| is)? (rejected|not (accepted|recogni))|session.{0,30}(log|sign).?in again
+        - invalid.(grant|client|auth)\b|invalid_token
+        # AWS
+        - ExpiredToken|ExpiredSignature|UnrecognizedClient|InvalidSignature(Exception|Error)|SignatureDoesNotMatch
+        - InvalidClientTokenId
+        # databases
+        - (password )?authentication failed|access denied for user.{0,60}using password|login failed|WRONGPASS|NOAUTH
+        - (密钥|秘钥|令牌|凭证|凭据|api.?key|token|签名|密码|登录).{0,8}(无效|错误|过期|失效|不正确|非法|吊销|禁用)
+        - 无效的? ?(密钥|令牌|凭证|api.?key|token)
   advice: Replace or refresh the key, and check that it belongs to this endpoint, region and project.
   examples:
     fires:
@@ -48,11 +54,15 @@
     all:
       - error:
           matches:
-            - api.?key|credential|bearer|\bjwt\b|secret|(request|api) signature|(access|auth|bearer|refresh|oauth|session|api).?token|\b(your|this|that) (key|token)\b|\b(key|token) (you|provided|supplied|given|sent)
-            - authenticat|authorization|oauth|\blog.?in\b|\bsign.?in\b|password|密钥|秘钥|令牌|凭[证据]|鉴权|认证|签名
+            - api.?key\b|credential|bearer|\bjwt\b|(app|client|api).?secret|(request|api) signature
+            - (access|auth|bearer|refresh|oauth|session|api).?token|\b(your|this|that) (key|token)\b
+            - \b(key|token) (you|provided|supplied|given|sent)
+            - authenticat|authorization|oauth|\blog.?in\b|\bsign.?in\b|\bpassword\b|密钥|秘钥|令牌|凭[证据]|鉴权|认证
+            - 签名
       - error:
           matches:
-            - \b(no|not|none|cannot|without)\b|n.t\b|invalid|wrong|incorrect|expired|lapsed|revoked|reject|refus|missing|absent|need|requir|empty
+            - \b(no|not|none|cannot|without)\b|n.t\b|invalid|wrong|incorrect|expired|lapsed|revoked|reject|refus
+            - missing|absent|another|different|mismatch|disabled|stale|fail|need|requir|empty
             - 无效|错误|有误|失败|过期|失效|未|没有|缺|不正确|为空
   advice: Check that a current key for this endpoint reaches the process.
   examples:
@@ -70,7 +80,8 @@
       - http_status: [401, 407]
       - error:
           matches:
-            - authentication.?(error|exception|fail|required)|unauthenticated|not (authenticated|logged in|signed in)|\bauth.?(error|fail)
+            - authentication.?(error|exception|fail|required)|unauthenticated|not (authenticated|logged in|signed in)
+            - \bauth.?(error|fail)
             - (not|n.t|failed to|unable to) (be )?authenticate|(log|sign).?in (again|required)|re-?authenticate
             - (鉴权|认证|身份验证|身份校验).{0,3}(失败|错误|未通过)|未登录|未认证|重新登录
       - {error: {matches: 'unauthori[sz]ed|未授权'}, not: {http_status: 403}}
@@ -91,9 +102,12 @@
         - (permission|access).?(is |was )?(denied|error|refused)|denied access|\bE(ACCES|PERM)\b|operation not permitted
         - (insufficient|missing|lacks?|lacking|\bno|without|requires?|needs?)[ _]?(\S+ ){0,3}(permission|privilege|scopes?\b|rights\b|entitlement)
         - (not|n.t) (have|been granted|granted) .{0,25}(access|permission|privilege|\brole|rights)|\b(no|lacks?) access
-        - not (authori[sz]ed|allowed|permitted|entitled) to|not accessible by|row.level security|read.?only (mode|transaction|user|database|file)
-        - (country|region|territory|location)\b.{0,30}not (supported|available|allowed)|unsupported.(country|region)|not available in your
-        - (not|n.t) (on|in) .{0,20}(allow|white).?list|(\bip|address)\b.{0,30}(not allowed|blocked|banned)|must be verified
+        - not (authori[sz]ed|allowed|permitted|entitled) to|not accessible by|row.level security
+        - read.?only (mode|transaction|user|database|file)
+        - (country|region|territory|location)\b.{0,30}not (supported|available|allowed)|unsupported.(country|region)
+        - not available in your
+        - (not|n.t) (on|in) .{0,20}(allow|white).?list|(\bip|address)\b.{0,30}(not allowed|blocked|banned)
+        - must be verified
         - (account|organi[sz]ation|project|workspace)\b.{0,25}(suspended|disabled|deactivated|banned|locked)
         - 无权|(没有|无|缺少).{0,12}权限|权限.{0,4}(不足|不够|拒绝)|禁止访问|拒绝访问|访问被拒|未开通|白名单|越权
     not:
@@ -115,10 +129,15 @@
       - http_status: [403, 451]
       - error:
           matches:
-            - \b(forbidden|permissions?|privileges?)\b|\baccess\b.{0,30}(denied|restricted|blocked|limited to|not (allowed|granted|enabled))
-            - (only|restricted|reserved|limited) (available )?(to|for) .{0,20}(admin|owner|paid|enterprise|member)|权限
-            - outside (of )?(the )?(allowed|permitted|sandbox|workspace)|(user|operator|reviewer|policy) (denied|rejected|declined)|(organi[sz]ation|account)\b.{0,30}verif
-            - \b(your|this) (role|plan|tier|account|key|user)\b.{0,20}(can.?t|cannot|may not|(not|n.t) (include|allow|permit|cover|eligible))|(api|service|feature)\b.{0,20}(not (been )?(enabled|activated)|is disabled)
+            - \b(forbidden|permissions?|privileges?)\b
+            - \baccess\b.{0,30}(denied|restricted|blocked|limited to|not (allowed|granted|enabled))
+            - (only|restricted|reserved|limited) (available )?(to|for) .{0,20}(admin|owner|paid|enterprise|member)
+            - (not|n.t) (an? (member|admin|owner|collaborator)|permitted|authori[sz]ed|entitled|eligible)
+            - \b(in|from) your (country|region|location)|权限
+            - outside (of )?(the )?(allowed|permitted|sandbox|workspace)
+            - (user|operator|reviewer|policy) (denied|rejected|declined)|(organi[sz]ation|account)\b.{0,30}verif
+            - \b(your|this) (role|plan|tier|account|key|user)\b.{0,20}(can.?t|cannot|may not|(not|n.t) (include|allow|permit|cover|eligible))
+            - (api|service|feature)\b.{0,20}(not (been )?(enabled|activated)|is disabled)
   advice: Check this key's roles and any address or region restrictions. Log the body, which usually says which.
   examples:
     fires:

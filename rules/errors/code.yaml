@@ -6,12 +6,16 @@
     place: [tool, parser]
     error:
       matches:
-        - syntax error at or near|error in your SQL|SQL (syntax|compilation)|incorrect syntax near|near \S+ syntax error|(Parser|Binder|Catalog) Error
-        - no such (table|column|function)|unknown column|ambiguous column|invalid (column|object) name|Undefined(Column|Table|Function)|unrecognized name
+        - syntax error at or near|error in your SQL|SQL (syntax|compilation)|incorrect syntax near
+        - near \S+ syntax error|(Parser|Binder|Catalog) Error
+        - no such (table|column|function)|unknown column|ambiguous column|invalid (column|object) name
+        - Undefined(Column|Table|Function)|unrecognized name
         - \b(query|sql|statement)\b.{0,30}(references|refers to|syntax|is invalid|malformed)
-        - \b(column|relation|table|operator|function)\b \S* ?(does not|doesn.t) exist|column.{0,40}(ambiguous|GROUP BY)|ORA-009\d\d
+        - \b(column|relation|table|operator|function)\b \S* ?(does not|doesn.t) exist
+        - column.{0,40}(ambiguous|GROUP BY|(not|n.t) (found )?in (the )?table)|ORA-009\d\d
         - sql.{0,6}语法|(列|表) ?\S{0,30} ?不存在
-  advice: Give the model the schema and the SQL dialect, and send the error back. If the tool wrote this SQL, fix the tool.
+  advice:
+    Give the model the schema and the SQL dialect, and send the error back. If the tool wrote this SQL, fix the tool.
   examples:
     fires:
       invented column: [{stage: tool_execute, name: warehouse, error: "no such column: o.margin"}]
@@ -27,8 +31,10 @@
     error:
       matches:
         - (old.?(str|string|text)|(string|text) to (be )?replace|search (block|string|text)).{0,60}(not |n.t |nowhere|no match|multiple|fail|times)
-        - (no match|multiple occurrences|\d+ (matches|occurrences)|(not|n.t) find).{0,40}(old.?(str|text)|to replace)|no replacement was
-        - (patch|hunk|diff|edit)\b.{0,30}((not|n.t|failed to) (be )?appl|rejected)|hunk.{0,8}failed|(failed to|not|n.t) apply.{0,12}(patch|diff|edit)|(corrupt|malformed|invalid) patch
+        - (no match|multiple occurrences|\d+ (matches|occurrences)|(not|n.t) find).{0,40}(old.?(str|text)|to replace)
+        - no replacement was
+        - (patch|hunk|diff|edit)\b.{0,30}((not|n.t|failed to) (be )?(appl|match)|rejected)|hunk.{0,8}failed
+        - (failed to|not|n.t) apply.{0,12}(patch|diff|edit)|(corrupt|malformed|invalid) patch
         - 补丁.{0,8}(失败|无法)|(未找到|找不到).{0,4}替换
   advice: Have the model read the file again before editing, and show it the nearest match.
   examples:
@@ -46,12 +52,19 @@
     any:
       - error:
           matches:
-            - InterpreterError|code execution failed|error (executing|running|in) (the )?(generated |your )?(code|script|cell)|Cell In ?\[|代码(执行|运行).{0,2}(失败|出错|错误)
+            - InterpreterError|code execution failed
+            - error (executing|running|in) (the )?(generated |your )?(code|script|cell)|Cell In ?\[
+            - 代码(执行|运行).{0,2}(失败|出错|错误)
             - (^|\s)(sed|awk|grep|jq|find|xargs|git):.{0,50}(unterminated|unknown|invalid|unmatched|syntax|is not a)
-            - (generated|submitted|model.s|your) (code|script|program|snippet|query|sql|command)\b.{0,40}(fail|error|(not|n.t) (compile|run|parse)|raised|crash|invalid)|生成的.{0,4}(代码|脚本|sql|命令)
-            - \b(ba|z)?sh:.{0,60}(not found|syntax error|unexpected)|command not found|not recognized as an internal|import of \S+ is not allowed
+            - (generated|submitted|model.s|your) (code|script|program|snippet|query|sql|command)\b.{0,40}(fail|error|(not|n.t) (compile|run|parse)|raised|crash|invalid)
+            - 生成的.{0,4}(代码|脚本|sql|命令)
+            - \b(ba|z)?sh:.{0,60}(not found|syntax error|unexpected)|command not found|not recognized as an internal
+            - import of \S+ is not allowed
       - place: tool
-        error: {matches: 'SyntaxError|IndentationError|syntax error|语法错误|compil(e|ation) (error|failed)|(invalid|unrecognized) option'}
+        error:
+          matches:
+            - SyntaxError|IndentationError|syntax error|语法错误|compil(e|ation) (error|failed)
+            - (invalid|unrecognized) option
         not: {error: {matches: "JSON|token '?<"}}
   advice: Send the error back to the model, and tell it which language, packages and commands it has.
   examples:
@@ -72,7 +85,9 @@
         - exit(ed)?.?(with )?(code|status)\W{0,3}[1-9]|non-?zero exit|is not defined
     # Only the tool's name tells the model's code from the tool's own.
     name:
-      matches: (^|[^a-z])(i?python3?|bash|shell|terminal|repl|sandbox|jupyter|sql)|interpreter|(run|exec\w*|eval).?(code|script|command|cell|js)|code.?(exec|run)|^exec$
+      matches:
+        - (^|[^a-z])(i?python3?|bash|shell|terminal|repl|sandbox|jupyter|sql)|interpreter
+        - (run|exec\w*|eval).?(code|script|command|cell|js)|code.?(exec|run)|^exec$
   advice: Send the traceback back to the model, with a sample of the data that its code works on.
   examples:
     fires:
@@ -88,7 +103,7 @@
   when:
     error:
       matches:
-        - NoneType|NullPointer|NullReference|nil pointer|空指针
+        - NoneType|NullPointer|NullReference|nil pointer|空指针| of (undefined|null)\b
         - cannot (read|set|destructure|convert).{0,60}(undefined|null)|(undefined|null) is not (an? |iterable)
   advice: Guard the value, and log the data that the code was given to see where the null came from.
   examples:
@@ -106,11 +121,16 @@
     error:
       matches:
         - \b(Key|Index|Type|Attribute|Name|UnboundLocal|ZeroDivision|Recursion|Assertion|Overflow|NotImplemented|Reference|Range|Unicode\w+)Error
-        - (IndexOutOfBounds|ClassCast|Arithmetic|NumberFormat|ConcurrentModification)Exception|StopIteration|\bpanic(ked)?\b|segmentation fault
-        - has no attribute|not (subscriptable|callable|iterable|a function|defined|JSON serializable)|index out of (range|bounds)|(division|divide) by zero
-        - unsupported operand|values to unpack|invalid literal for|could not convert string|unhashable|referenced before assignment|local variable|cannot pickle|truth value|can only concatenate
-        - \bValueError.{0,20}\w\(\)|undefined method|NoMethodError|recursion depth|call stack size|changed size during|event loop|cancel scope|never awaited|math domain|codec can.t|indices must be|越界|除数
-        - unexpected keyword|positional arguments?|multiple values for|assignment to constant|before initialization|not supported between|no attribute|circular (structure|reference)|assertion fail
+        - (IndexOutOfBounds|ClassCast|Arithmetic|NumberFormat|ConcurrentModification)Exception|StopIteration
+        - \bpanic(ked)?\b|segmentation fault
+        - has no attribute|not (subscriptable|callable|iterable|a function|defined|JSON serializable)
+        - index out of (range|bounds)|(division|divide) by (zero|0)
+        - unsupported operand|values to unpack|invalid literal for|could not convert string|unhashable
+        - referenced before assignment|local variable|cannot pickle|truth value|can only concatenate
+        - \bValueError.{0,20}\w\(\)|undefined method|NoMethodError|recursion depth|call stack size
+        - changed size during|event loop|cancel scope|never awaited|math domain|codec can.t|indices must be|越界|除数
+        - unexpected keyword|positional arguments?|multiple values for|assignment to constant|before initialization
+        - not supported between|no attribute|circular (structure|reference)|assertion fail
   advice: Read the traceback, fix the code, and add this input to its tests.
   examples:
     fires:

@@ -8,14 +8,19 @@
       - {place: model, error_code: 1301}  # Zhipu
       - error:
           matches:
-            - content.?(filter|policy|management|moderation|safety|blocked)|ResponsibleAI|moderation_blocked  # OpenAI, Azure
-            - (finish|block|stop).?reason\W{0,6}(\w+\.)?(safety|recitation|blocklist|spii|refusal)|PROHIBITED_CONTENT  # Google
-            - data.?inspection.?failed|content exists risk|SensitiveContent|guardrail.?intervened  # Qwen, DeepSeek, Bedrock
+            - content.?(filter|policy|management|moderation|safety|blocked)($|[^_]|_(viol|error|policy|result))
+            - ResponsibleAI|moderation_blocked  # OpenAI, Azure
+            # Google
+            - (finish|block|stop).?reason\W{0,6}(\w+\.)?(safety|recitation|blocklist|spii|refusal)|PROHIBITED_CONTENT
+            # Qwen, DeepSeek, Bedrock
+            - data.?inspection.?failed|content exists risk|SensitiveContent|guardrail.?intervened
             - (block|flag|reject|refus|filter|violat|withh[eo]ld|trigger|stopp|declin|fail|tripp)\w*.{0,45}(safety|moderation|(usage|use) polic|guardrail|guidelines)
             - (safety|moderation|guardrail|usage polic).{0,40}(block|flag|reject|refus|filter|violat|withh[eo]ld|trigger|trip|declin|interven)
             - (inappropriate|unsafe|sensitive|harmful|prohibited|disallowed|objectionable|explicit) (content|words?|material|language)
-            - (considered|flagged as|deemed|classified as) (\w+ )?(high.risk|unsafe|harmful|inappropriate|sensitive)|\bnsfw\b|jailbreak
-            - 敏感(词|内容|信息|话题)|内容.{0,6}(违规|审核|安全|不合规|风险|敏感)|(违规|不当|不安全|违禁|不良).{0,4}(内容|信息|词)|安全(审核|策略|审查)|涉[黄政暴]
+            - (considered|flagged as|deemed|classified as) (\w+ )?(high.risk|unsafe|harmful|inappropriate|sensitive)
+            - \bnsfw\b|jailbreak
+            - 敏感(词|内容|信息|话题)|内容.{0,6}(违规|审核|安全|不合规|风险|敏感)
+            - (违规|不当|不安全|违禁|不良).{0,4}(内容|信息|词)|安全(审核|策略|审查)|涉[黄政暴]
   advice: Find what tripped the filter, in the prompt or in retrieved text, and change it. The same input fails again.
   examples:
     fires:
@@ -32,14 +37,19 @@
   when:
     place: [model, agent]
     all:
-      - error: {matches: 'content|prompt|input|output|response|reply|text|image|request|message|topic|question|内容|提问|话题|输入|输出|提示|回答'}
       - error:
           matches:
-            - \bsafety\b|moderat(ion|ed|or)|unsafe|harmful|inappropriate|offensive|\bsensitive|prohibited|censor|\bflagged|\bfiltered
+            - content|prompt|input|output|response|reply|text|image|request|message|topic|question|内容|提问|话题
+            - 输入|输出|提示|回答
+      - error:
+          matches:
+            - \bsafety\b|moderat(ion|ed|or)|unsafe|harmful|inappropriate|offensive|\bsensitive|prohibited|censor
+            - \bflagged|\bfiltered
             - (against|violat|breach|break|conflict|compl[yi]).{0,30}(polic|rules|terms|guidelines|standards|laws?\b)
             - polic(y|ies).{0,12}(violation|forbid|prohibit|(not|n.t) (allow|permit))|block.?reason
             - \b(hate|violence|violent|sexual|self.harm|harassment|toxic\w*|profan\w+)\b|\bfilters\b|screened
-            - \brisky?\b|recitation|copyright|(was|been|got) blocked|敏感|违规|审核|合规|风险|风控|不安全|不适|不当|拦截
+            - \brisky?\b|recitation|copyright|(was|been|got) blocked|法律法规|敏感|违规|审核|合规|风险|风控|不安全
+            - 不适|不当|拦截
   advice: Find what the provider objected to and change it. Log the response body to be sure.
   examples:
     fires:
@@ -58,11 +68,14 @@
       - all:
           - error:
               matches:
-                - context.?(length|window|size|limit|overflow)|(model.s|max\w*|available) context|max.(model|seq\w*).len|\b(n|num)_ctx\b
-                - (prompt|input|sequence|model).(length|window)|(prompt|input) tokens|上下文(长度|窗口)|输入(长度|的? ?token)
+                - context.?(length|window|size|limit|overflow)|(model.s|max\w*|available) context
+                - max.(model|seq\w*).len|\b(n|num)_ctx\b
+                - (prompt|input|sequence|model).(length|window)|(prompt|input) tokens|上下文(长度|窗口)
+                - 输入(长度|的? ?token)
           - error:
               matches:
-                - exceed|overflow|\b(over|above|beyond|past|full|fit|max\w*|only|range|within|below)\b|too.(long|large|big|many|small)
+                - exceed|overflow|\b(over|above|beyond|past|full|fit|max\w*|only|range|within|below)\b
+                - too.(long|large|big|many|small)
                 - (larg|long|great|bigg|small|short)er|more than|reached|shorten|reduce|> ?\d|超|过[长大]|上限|范围
       - error:
           matches:
@@ -109,10 +122,15 @@
   when:
     place: [model, agent]
     all:
-      - error: {matches: '\btokens\b|token.?(limit|count)|\b(prompt|context|input|conversation|history|string|messages|text|transcript)\b|token ?总?数|上下文|输入|文本'}
       - error:
           matches:
-            - exceed|overflow|outgr[oe]w|too.(long|large|big|many|much)|(long|larg|bigg)er than|(not|n.t) fit|shorte[nr]|token.?limit
+            - \btokens\b|token.?(limit|count)
+            - \b(prompt|context|input|conversation|history|string|messages|text|transcript)\b|token ?总?数|上下文
+            - 输入|文本
+      - error:
+          matches:
+            - exceed|overflow|outgr[oe]w|\bwindow\b|(holds|handles|takes|accepts|supports) (only |up to |at most )?\d
+            - too.(long|large|big|many|much)|(long|larg|bigg)er than|(not|n.t) fit|shorte[nr]|token.?limit
             - \b(over|above|beyond|past)\b.{0,25}(limit|max|\bcap\b)|above.max|超[出过长限]|过长|太长|大于
   advice: Count tokens before the call, and trim the history and tool results to fit.
   examples:
@@ -147,14 +165,18 @@
   when:
     error:
       matches:
-        - (finish|stop|done).?reason\W{0,6}(is |was )?\W?(\w+\.)?(length|max.?tokens)|LengthFinishReason|IncompleteToolCall|IncompleteOutput|MaxTokensReached
+        - (finish|stop|done).?reason\W{0,6}(is |was )?\W?(\w+\.)?(length|max.?tokens)|LengthFinishReason
+        - IncompleteToolCall|IncompleteOutput|MaxTokensReached
         - (truncated|cut.(off|short)|incomplete|stopped|ended).{0,50}(max.?(\w+.)?tokens|(token|length|output).(limit|cap|budget))
         - \b(reach|hit|ran (out of|into)|due to|because of)\w*.{0,25}(max.?(\w+.)?tokens|(output|completion).(tokens?|limit|length|cap))
-        - (raise|increase|higher|larger|bump)\W{1,3}(\w+\W{1,3}){0,2}max.?(\w+.)?tokens|max.?(\w+.)?tokens\W.{0,20}too (low|small)|DidNotFinish
+        - (raise|increase|higher|larger|bump)\W{1,3}(\w+\W{1,3}){0,2}max.?(\w+.)?tokens
+        - max.?(\w+.)?tokens\W.{0,20}too (low|small)|DidNotFinish
         - (output|response|reply|completion|answer)\b[^:\n]{0,20}(exceed|past|over|beyond|hit|reach|longer).{0,30}(output.tokens?|token (max|limit)|length limit)
         - (max.?(\w+.)?tokens|(output|completion).(token.)?(limit|cap|budget)|length limit).{0,30}(reached|\bhit\b|exhausted|truncat|cut.off)
-        - (output|response|reply|completion|generation|answer) (was |is |got )?(truncated|cut.(off|short))|token limit.{0,12} exceeded (before|while)
-        - (输出|回复|回答|生成|响应).{0,14}截断|(输出|生成).{0,8}(达到|已达).{0,12}(上限|最大|限制)|达到.{0,6}(最大输出|max_tokens)
+        - (output|response|reply|completion|generation|answer) (was |is |got )?(truncated|cut.(off|short))
+        - token limit.{0,12} exceeded (before|while)
+        - (输出|回复|回答|生成|响应).{0,14}截断|(输出|生成).{0,8}(达到|已达).{0,12}(上限|最大|限制)
+        - 达到.{0,6}(最大输出|max_tokens)
     not:
       error: {matches: 'rate.?limit|per.?min|connection'}
   advice: Raise the output limit, allowing for reasoning tokens, or ask for the answer in smaller pieces.
@@ -172,8 +194,14 @@
   priority: 64
   when:
     all:
-      - error: {matches: 'truncat|\bcut.(off|short)|incomplete|unfinished|partial|(stop|end|halt)\w* (early|before|mid|because)|截断|不完整|未完成'}
-      - error: {matches: 'max.?(\w+.)?tokens|(token|length|output|completion).(limit|cap|budget)|output.tokens|\blength\b|长度|token'}
+      - error:
+          matches:
+            - truncat|\bcut.(off|short)|incomplete|unfinished|partial|(stop|end|halt)\w* (early|before|mid|because)
+            - 截断|不完整|未完成|提前(结束|终止|停止)|before .{0,25}(closed|finish|complet|done|end)
+      - error:
+          matches:
+            - max.?(\w+.)?tokens|(token|length|output|completion).(limit|cap|budget)|output.tokens|\blength\b|长度
+            - token
     not: {error: {matches: 'content.length|(prompt|input) (was )?truncat|unexpected token'}}
   advice: Log the finish reason. If it is the length, raise the output limit or ask for less.
   examples:
@@ -191,16 +219,26 @@
       - error:
           matches:
             - (tool|function).?(calls?|use|results?|responses?|outputs?|messages?).{0,70}(must (be followed|follow|be a response|have a corr|come|immediately)|preceed|preced|(no|without( a)?|missing) (\w+ )?(matching|corresponding))
-            - role\W{1,4}tool\W.{0,60}(preced|preceed|response to|follow)|tool_use\W.{0,40}without.{0,8}tool_result|expected toolResult
-            - no tool (output|call) found|(orphan\w*|dangling|unanswered|unmatched|unpaired) (tool|function)|INVALID_CHAT_HISTORY
-            - tool.?(call|use).?ids?\b.{0,50}(not found|not match|no |unique|duplicate|unknown|did not have)|unexpected\W{1,3}tool_use_id
-            - number of function (response|call)|function (call|response) turn|tool_calls that do not have  # Google, LangGraph
+            - role\W{1,4}tool\W.{0,60}(preced|preceed|response to|follow)|tool_use\W.{0,40}without.{0,8}tool_result
+            - expected toolResult
+            - no tool (output|call) found|(orphan\w*|dangling|unanswered|unmatched|unpaired) (tool|function)
+            - INVALID_CHAT_HISTORY
+            - tool.?(call|use).?ids?\b.{0,50}(not found|not match|no |unique|duplicate|unknown|did not have)
+            - unexpected\W{1,3}tool_use_id
+            # Google, LangGraph
+            - number of function (response|call)|function (call|response) turn|tool_calls that do not have
             - (工具|tool).{0,16}(没有|缺少|未找到|无)对应
       - place: [model, agent]
         all:
           - error: {matches: 'tool.?(calls?|use|call.?id)|function.?call|工具调用'}
-          - error: {matches: 'tool.?(results?|messages?|responses?|outputs?)|\Wtool\W{1,3}(role|message)|role\W{1,4}tool|function.?(response|call.output)|工具(消息|结果)'}
-          - error: {matches: '\b(after|before|earlier|previous|prior|each|every|without|no)\b|follow|preced|match|pair|missing|lack|answer|对应|之[前后]'}
+          - error:
+              matches:
+                - tool.?(results?|messages?|responses?|outputs?)|\Wtool\W{1,3}(role|message)|role\W{1,4}tool
+                - function.?(response|call.output)|工具(消息|结果)
+          - error:
+              matches:
+                - \b(after|before|earlier|previous|prior|each|every|without|no)\b|follow|preced|match|pair|missing
+                - lack|answer|对应|之[前后]
   advice: Keep each tool call with its result when trimming or resuming, and record a result even for a failed call.
   examples:
     fires:
@@ -216,14 +254,20 @@
     place: [model, agent]
     error:
       matches:
-        - \broles?\b.{0,40}(alternate|invalid|not (supported|allowed|valid)|must be|unknown)|(invalid|unknown|unexpected|unsupported) (message )?role|must alternate
-        - (first|last|final|system) (message|turn|prompt).{0,30}(must|should|only|cannot)|(consecutive|successive) .{0,20}(messages|turns)|(start|begin|end) with a user
-        - (messages?|contents?|content blocks?|parts)\b.{0,40}(non.?empty|(not|cannot) be (empty|null|blank)|is (empty|blank))|at least one message
-        - \b(messages|contents|input)(\.?\[\d+\]|\.\d+)|\Wmessages\W{1,3} ?\d|(invalid|malformed|illegal)\W{1,3}(messages?|conversation|chat history)\b
+        - \broles?\b.{0,40}(alternate|invalid|not (supported|allowed|valid)|must be|unknown)
+        - (invalid|unknown|unexpected|unsupported) (message )?role|must alternate
+        - (first|last|final|system) (message|turn|prompt).{0,30}(must|should|only|cannot)
+        - (consecutive|successive) .{0,20}(messages|turns)|(start|begin|end) with a user
+        - (messages?|contents?|content blocks?|parts)\b.{0,40}(non.?empty|(not|cannot) be (empty|null|blank)|is (empty|blank))
+        - at least one message
+        - \b(messages|contents|input)(\.?\[\d+\]|\.\d+)|\Wmessages\W{1,3} ?\d
+        - (invalid|malformed|illegal)\W{1,3}(messages?|conversation|chat history)\b
         - (thinking|reasoning)\W?.(block|content|item).{0,60}(must|missing|invalid|cannot|without)
-        - (missing|invalid|lacks).{0,25}(thinking|reasoning)\W?.(block|content|item)|thought.?signature|expected\W{1,3}thinking|required\W{1,3}reasoning
+        - (missing|invalid|lacks).{0,25}(thinking|reasoning)\W?.(block|content|item)|thought.?signature
+        - expected\W{1,3}thinking|required\W{1,3}reasoning
         - (parse|deserialize) the JSON body|invalid.?message.?order
-        - (messages?|消息|角色|role).{0,10}(非法|不合法|格式|顺序|交替|不能为空|为空)|(非法|无效|不合法)的? ?(messages?|消息|角色)
+        - (messages?|消息|角色|role).{0,10}(非法|不合法|格式|顺序|交替|不能为空|为空)
+        - (非法|无效|不合法)的? ?(messages?|消息|角色)
   advice: Log the messages as sent, and fix the code that builds them. Check roles, order and empty content.
   examples:
     fires:
@@ -241,13 +285,19 @@
     all:
       - error:
           matches:
-            - \bmessages\b|\broles?\b|(user|assistant|system|tool|ai|human|first|last|final|empty).?(message|turn|content|instruction)|\bturns\b|\bcontents\b
-            - (content|text|thinking|image|reasoning).(blocks?|parts?|items?)|reasoning_content|image_url|chat.template|(message|text) content|消息
+            - \bmessages\b|\broles?\b
+            - (user|assistant|system|tool|ai|human|first|last|final|empty).?(message|turn|content|instruction)
+            - \b(turns|conversation|transcript|dialogue|chat history)\b|\bcontents\b
+            - (content|text|thinking|image|reasoning).(blocks?|parts?|items?)|reasoning_content|image_url
+            - chat.template|(message|text) content|消息|对话
             - \bitem\b.{0,30}\b(rs|fc|msg)_|\b(image|pdf|attachment|media.type|base64)\b
       - error:
           matches:
-            - must|should|has to|have to|needs?\b|expect|requir|only|cannot|can.t|may not|not (allowed|supported|valid|accept)
-            - invalid|unsupported|empty|blank|missing|lack|alternat|order|without|duplicate|not specified|必须|不能|需要|不支持|无效|非法
+            - must|should|has to|have to|needs?\b|expect|requir|only
+            - (cannot|can.t) (be|end|start|begin|contain|have|follow|come)|may not
+            - (not|n.t) (allowed|supported|valid|accept|permitted)|in a row
+            - invalid|unsupported|empty|blank|missing|lack|alternat|order|without|duplicate|not specified|必须|不能
+            - 需要|不支持|无效|非法
   advice: Log the messages as sent, and compare their roles, order and content with the provider's reference.
   examples:
     fires:
@@ -262,8 +312,14 @@
   when:
     all:
       - error: {matches: 'compress|compact|summari[sz]|truncat|trim|prun|sliding window|压缩|截断|裁剪|摘要'}
-      - error: {matches: 'system (prompt|message)|instruction|constraint|(original|initial|user.s) \w* ?(task|goal|request)|指令|系统提示|约束'}
-      - error: {matches: '\blos[te]|drop|removed|missing|discard|gone|evict|no longer|forg[eo]t|omit|absent|(not|n.t) (survive|ke[ep]|retain|preserv)|丢|删|遗漏'}
+      - error:
+          matches:
+            - system (prompt|message)|instruction|constraint|(original|initial|user.s) \w* ?(task|goal|request)|指令
+            - 系统提示|约束
+      - error:
+          matches:
+            - \blos[te]|drop|removed|missing|discard|gone|evict|no longer|forg[eo]t|omit|absent
+            - (not|n.t) (survive|ke[ep]|retain|preserv)|丢|删|遗漏
   advice: Pin the system prompt and the task outside whatever is compressed.
   examples:
     fires:

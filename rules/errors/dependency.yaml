@@ -7,13 +7,17 @@
     error:
       matches:
         - getaddrinfo|gaierror|\bENOTFOUND\b|EAI_(AGAIN|NONAME)|NXDOMAIN|SERVFAIL|UnknownHost|NAME_NOT_RESOLVED
-        - name.?resolution|name or service not known|nodename nor servname|no such host|no address associated|unknown (\w+ server )?host
-        - \b(AAAA|CNAME|MX) record|(?-i:\bA record\b) (for|exists)|nameserver|lookup \S+ on \S+:53\b|\bresolver\b.{0,30}(host|address|answer)|\w\.\w+\W? (did|does|could|would) ?(not|n.t) (be )?resolve
-        - (resolv|resolution|look.?up)\w*.{0,20}\b(host|hostname|domain)\b|\bhost(name)?\b.{0,30}(is unknown|not known|not (be )?found)|Errno 1100[14]
+        - name.?resolution|name or service not known|nodename nor servname|no such host|no address associated
+        - unknown (\w+ server )?host
+        - \b(AAAA|CNAME|MX) record|(?-i:\bA record\b) (for|exists)|nameserver|lookup \S+ on \S+:53\b
+        - \bresolver\b.{0,30}(host|address|answer)|\w\.\w+\W? (did|does|could|would) ?(not|n.t) (be )?resolve
+        - (resolv|resolution|look.?up)\w*.{0,20}\b(host|hostname|domain)\b
+        - \bhost(name)?\b.{0,30}(is unknown|not known|not (be )?found)|Errno 1100[14]
         - (not|n.t|failed to|unable to) (resolve|translate|look.?up) (the )?(host|domain|address|name|server|\W?[\w-]+\.[\w.-]+)
         - (host|hostname|domain|(remote|server) name)\b.{0,50}((not|n.t) (be )?resolve|unresolv|lookup fail)|DNSError
-        - \bdns\b.{0,30}(error|look.?up|resol|fail|query|answer|time)|(resol|look|\bno\b)\w*.{0,25}\bdns\b|look.?up.{0,40}no (ip |such )?address
-        - (域名|主机名?|dns).{0,12}解析|解析.{0,4}(域名|主机)
+        - \bdns\b.{0,30}(error|look.?up|resol|fail|query|answer|time)|(resol|look|\bno\b)\w*.{0,25}\bdns\b
+        - look.?up.{0,40}no (ip |such )?address
+        - (域名|主机名?|dns).{0,12}解析|(解析|找不到|未知).{0,4}(域名|主机)|\bno ip address
   advice: Check the spelling of the host in the base URL, then the resolver where the agent runs.
   examples:
     fires:
@@ -31,7 +35,8 @@
   when:
     error:
       matches:
-        - certificate.{0,40}(verif|expired|invalid|not (valid|trusted)|unknown|mismatch|match)|self.signed|x509|issuer cert|CERT_\w+
+        - certificate.{0,40}(verif|expired|invalid|(not|n.t) (valid|trusted)|untrusted|unknown|mismatch|match)
+        - self.signed|x509|issuer cert|CERT_\w+
         - (ssl|tls).?(\w+.)?(error|handshake|alert|exception|fail)|\[SSL[:\]]|handshake fail|verify the first cert
         - 证书.{0,8}(过期|无效|失败|错误|不受信)|握手失败
   advice: Check the certificate's dates and chain, the CA bundle, and any proxy that inspects TLS.
@@ -48,12 +53,16 @@
   when:
     error:
       matches:
-        - \bE(CONNREFUSED|CONNRESET|PIPE|HOSTUNREACH|NETUNREACH)\b|UND_ERR_SOCKET|broken.?pipe|socket hang.?up|no route to host
+        - \bE(CONNREFUSED|CONNRESET|PIPE|HOSTUNREACH|NETUNREACH)\b|UND_ERR_SOCKET|broken.?pipe|socket hang.?up
+        - no route to host
         - (connection|socket|transport|\bstream|\btcp)\b.{0,30}(torn|rejected|refused|reset|aborted|closed|dropped|lost|broken|terminated|severed|interrupted)
-        - (refused|rejected|reset|closed|dropped|lost|terminated|aborted) (the |a |our )?(\w+ )?(connection|socket)|Connection(Refused|Reset|Aborted|Closed)|actively refused
-        - (server|peer|remote\w*).?(disconnected|hung up|has gone away)|other side closed|(network|host) (is )?unreachable
+        - (refused|rejected|reset|closed|dropped|lost|terminated|aborted) (the |a |our )?(\w+ )?(connection|socket)
+        - Connection(Refused|Reset|Aborted|Closed)|actively refused
+        - (server|peer|remote|other end).{0,8}(disconnected|hung up|has gone away)|\bport \d.{0,25}(refused|closed)
+        - other side closed|(network|host) (is )?unreachable
         - RemoteProtocolError|ChunkedEncoding|Incomplete.?(chunked.)?Read|premature.?close|ended prematurely|ProxyError
-        - ERR_(CONNECTION_(CLOSED|RESET|REFUSED)|INTERNET_DISCONNECTED)|EOF occurred|https?://\S+ EOF|GOAWAY|RST_STREAM|stream ID \d
+        - ERR_(CONNECTION_(CLOSED|RESET|REFUSED)|INTERNET_DISCONNECTED)|EOF occurred|https?://\S+ EOF|GOAWAY
+        - RST_STREAM|stream ID \d
         - 连接.{0,8}(拒绝|重置|断开|中断|关闭)|(拒绝|断开|重置).{0,3}连接|积极拒绝|强迫关闭|网络不可达
     not: {error: {matches: 'already closed|closed (connection|socket|database)\W*$'}}
   advice: Retry with backoff. If it persists, check that the service is up and reachable at that address and port.
@@ -72,10 +81,13 @@
   when:
     error:
       matches:
-        - connect(ion)?.?(error|fail|exception)|network.?(error|fail)|fetch failed|failed to fetch\W*$|error sending request|httpx\.(Read|Write)Error
-        - (not|n.t|failed to|unable to) (connect|reach|establish)|connection attempts failed|unreachable|communications link
+        - connect(ion)?.?(error|fail|exception)|network.?(error|fail)|fetch failed|failed to fetch\W*$
+        - error sending request|httpx\.(Read|Write)Error
+        - (not|n.t|failed to|unable to) (connect|reach|establish)|connection attempts failed|unreachable
+        - communications link
         - \b(connect(ion|ing)?|network|socket|tunnel)\b[^:\n]{0,40}(fail|error|problem|issue|trouble|(not|n.t) (succeed|be (made|established|opened))|down\b|broke)
-        - (error|fail\w*|problem|trouble|\bno)\b[^:\n]{0,20}\b(connect(ion|ing)|network)\b|(not|n.t) be reached|not reachable|nothing (is )?listening
+        - (error|fail\w*|problem|trouble|\bno)\b[^:\n]{0,20}\b(connect(ion|ing)\b|network($|[^ ]| (access|request|call|layer|level)))
+        - (not|n.t) be reached|not reachable|nothing (is )?listening
         - disconnect|\bstream\b.{0,30}(ended|broke|cut|stopped)|unexpected EOF|TypeError. terminated
         - 网络.{0,6}(错误|异常|故障|问题|中断|不通)|连接.{0,12}(失败|出错|错误|异常)|(无法|未能|不能).{0,4}连接|连不上
     not:
@@ -97,13 +109,21 @@
       - http_status: 529  # Anthropic
       - error:
           matches:
-            - overload|(at|over|beyond|out of|\bno|insufficient|enough) (\w+ )?capacity|capacity.(exceeded|exhausted|constraints|reached)|saturated
-            - (high|heavy|unusual|excessive|peak|too much) (demand|load|traffic)|(server|service|system|model|engine|backend|worker|slot|too)s? ?(is |are )?(\w+ )?busy
-            - no (healthy|available) (upstream|backend|server|deployment|instance|replica|worker)|no (deployments|instances|workers) available
-            - queue (is )?full|load.?shed|shedding|ModelNotReady|model is (currently |still )?loading|(under|for|scheduled) maintenance|circuit.?(breaker)?.{0,8}open
-            - \b(demand|load|traffic)\b.{0,20}(high|heavy|spik|surg)|\bcapacity\b.{0,20}(full|unavailable|limit|left|short)|\bbusy\b.{0,30}(later|retry|again)|swamped|overwhelmed
-            - more (traffic|requests|demand|load|work) than|all (\w+ )?(gpus|workers|replicas|instances|servers|backends) are (occupied|in use|full)
-            - 过载|繁忙|负载.{0,4}(过高|饱和|已满|较高)|(访问|请求)量过大|人数[较过太]多|高峰|压力[较过太]大|拥[挤堵]|维护中|算力.{0,2}(不足|紧张)|队列已满|熔断
+            - overload|(at|over|beyond|out of|\bno|insufficient|enough) (\w+ )?capacity
+            - capacity.(exceeded|exhausted|constraints|reached)|saturated
+            - (high|heavy|unusual|excessive|peak|too much) (demand|load|traffic)
+            - (server|service|system|model|engine|backend|worker|slot|too)s? ?(is |are )?(\w+ )?busy
+            - no (healthy|available) (upstream|backend|server|deployment|instance|replica|worker)
+            - no (deployments|instances|workers) available
+            - queue (is )?full|load.?shed|shedding|ModelNotReady|model is (currently |still )?loading
+            - (under|for|scheduled) maintenance|circuit.?(breaker)?.{0,8}open
+            - \b(demand|load|traffic)\b.{0,20}(high|heavy|spik|surg)
+            - \bcapacity\b.{0,35}(full|unavailable|limit|left|short|used up|exhausted)|too many (people|users)
+            - \bbusy\b.{0,30}(later|retry|again)|swamped|overwhelmed
+            - more (traffic|requests|demand|load|work) than
+            - all (\w+ )?(gpus|workers|replicas|instances|servers|backends) are (occupied|in use|full)
+            - 过载|繁忙|负载.{0,4}(过高|饱和|已满|较高)|(访问|请求)量过大|人数[较过太]多|高峰|压力[较过太]大|拥[挤堵]
+            - 维护中|算力.{0,2}(不足|紧张)|队列已满|熔断
   advice: Retry with backoff, and fall back to another model or region when it lasts.
   examples:
     fires:
@@ -123,7 +143,8 @@
       - error:
           matches:
             - (service|server|temporarily|currently|backend|upstream|provider).{0,15}(unavailable|not available|\bdown\b|offline)
-            - (unavailable|not available).{0,20}(now|moment|present|temporar|later)|(server|service|model|endpoint)\b.{0,20}(not ready|(starting|warming) up)|(服务|暂时?).{0,4}不可用
+            - (unavailable|not available).{0,20}(now|moment|present|temporar|later)
+            - (server|service|model|endpoint)\b.{0,20}(not ready|(starting|warming) up)|(服务|暂时?).{0,4}不可用
   advice: Retry with backoff, and check the service's status page if it lasts.
   examples:
     fires:
@@ -141,11 +162,16 @@
       - error_code: [INTERNAL, InternalError]  # Google, Qwen
       - error:
           matches:
-            - internal.?(server|service).?(error|exception)|server.?error|bad.?gateway|server (had|encountered) an|\b5xx\b
-            - Model(Stream)?ErrorException|(server|backend|runner|engine|upstream|inference)\b.{0,25}(crashed|died|dead|terminated|stopped|exited|quit)
-            - (invalid|incomplete|bad|malformed|garbled) (response|reply).{0,20}(origin|upstream)|(origin|upstream).{0,30}(invalid|incomplete) (response|reply)
-            - (error|fault|wrong|problem|failure).{0,25}on (our|the server.s|the provider.s|their) (side|end)|server.side (error|fault|failure)|(error|fault).{0,12}(inside|within|internal to) the (server|service)
-            - (服务器?|服务端|系统|上游).{0,4}(内部)?(错误|异常|故障)|网关错误
+            - internal.?(server|service).?(error|exception)|server.?error|bad.?gateway|server (had|encountered) an
+            - \b5xx\b
+            - Model(Stream)?ErrorException
+            - (server|backend|runner|engine|upstream|inference)\b.{0,25}(crashed|died|dead|terminated|stopped|exited|quit)
+            - (server|backend|origin|upstream)\b[^:\n]{0,25}(unhandled|unexpected|unknown|internal) (exception|error|fault|failure)
+            - (invalid|incomplete|bad|malformed|garbled) (response|reply).{0,20}(origin|upstream)
+            - (origin|upstream).{0,30}(invalid|incomplete) (response|reply)
+            - (error|fault|wrong|problem|failure).{0,25}on (our|the server.s|the provider.s|their) (side|end)
+            - server.side (error|fault|failure)|(error|fault).{0,12}(inside|within|internal to) the (server|service)
+            - (服务器?|服务端|系统|上游).{0,4}(内部)?(错误|异常|故障)|网关错误|开小差
       - {place: model, error: {matches: 'internal.(error|failure)|内部错误|error.{0,20}(processing|handling) (your|the) request'}}
   advice: Retry with backoff. If one request always fails, send its id to the service's owner.
   examples:
@@ -178,8 +204,13 @@
       - error:
           matches:
             - not.?found|(not|n.t|no longer) exists?\b|DoesNotExist|no.?such.?(file|key|bucket|\w+)|\bENOENT\b
-            - (not|n.t|unable to) (be )?(find|found|locate)|\bno (\S+ ){1,4}(found|exists)|\bno \w+ with (id|that|the)|(been|was) (deleted|removed|renamed)|(file|path|page|record|resource)\b.{0,30} is (gone|missing)
-            - non.?existent|(not|n.t) (in (the|our) (system|database|index|records)|on file)|\bno (rows|match(es|ing)|records?)\b|\bthere (is|was) no\b|\bno \w+ (named|called)|\bnothing (was )?(found|at)\b|\bunknown (id|user|order|resource|path|route|endpoint)
+            - (not|n.t|unable to) (be )?(find|found|locate)|\bno (\S+ ){1,4}(found|exists)
+            - \bno \w+ with (id|that|the)|(been|was) (deleted|removed|renamed)
+            - (file|path|page|record|resource)\b.{0,30} is (gone|missing)
+            - non.?existent|(not|n.t) (in (the|our) (system|database|index|records)|on file)
+            - \bno (rows|match(es|ing)|records?)\b
+            - \b(there( is| was|.s)|we have) no \w+ (by|with|under|for|at|matching)\b|\bno \w+ (named|called)
+            - \bnothing (was )?(found|at)\b|\bunknown (id|user|order|resource|path|route|endpoint)
             - 不存在|未找到|找不到|没有找到|查无|没有.{0,6}(记录|数据)|未查询到|已被?删除
   advice: Check where the id or path came from. If the model made it up, give it a way to look one up.
   examples:
@@ -198,10 +229,14 @@
     error:
       matches:
         - (returned|sent|gave|answered with|responded with|received|got) (an? )?(empty|null|blank|no (data|content|choices|candidates|body))
-        - (response|reply|upstream \w+) (body )?(was|is|has|had|contained|contains) (empty|null|no )|empty (response|reply|completion)
-        - unexpected (response|reply|payload) (shape|format|structure|schema)|(schema|shape|format) (has )?changed|APIResponseValidation
-        - \b(response|reply) (body )?(is missing|lacks|(did|does) ?(not|n.t) (have|contain|include))|(response|reply).{0,12}(unexpected|unrecogni[sz]ed|unknown) (format|shape)
-        - (contract|schema|shape|structure|format|layout)\b.{0,15}(changed|drift)|used to be an? |\b(is|are) now an? (array|object|list|string|number)
+        - (response|reply|upstream \w+) (body )?(was|is|has|had|contained|contains) (empty|null|no )
+        - empty (response|reply|completion)
+        - unexpected (response|reply|payload) (shape|format|structure|schema)|(schema|shape|format) (has )?changed
+        - APIResponseValidation
+        - \b(response|reply) (body )?(is missing|lacks|(did|does) ?(not|n.t) (have|contain|include))
+        - (response|reply).{0,12}(unexpected|unrecogni[sz]ed|unknown) (format|shape)
+        - '(contract|schema|shape|structure|format|layout)\b.{0,15}(changed|drift)|used to be an? '
+        - \b(is|are) now an? (array|object|list|string|number)
         - (\b200\b|\bOK\b|success\w*|成功).{0,40}(\bbut\b|\byet\b|with|但).{0,40}(empty|null|zero.length|\bno \w|missing|html|nothing|为空|缺)
         - html.{0,25}(instead of|where|rather than|not) json|expected json.{0,20}html
         - (upstream|api|service|server|backend)\b.{0,12}(response|reply|payload).{0,30}(validation|missing|lacks|not match|malformed)
@@ -229,9 +264,11 @@
       matches:
         - \b(no|zero|without( any| an?)?|empty|null|blank|missing|lack(s|ed|ing)( an?)?) \W?(\w+ )?(choices?|candidates?|generations?|completions?|content|chunks?|results?|output|text|data|body)\b
         - \b(choices|candidates|generations?|completion|content|response|reply|output|results?|stream|body)\b[^:\n]{0,30}\b(empty|null|none|blank|nothing|absent)\b
-        - (returned|produced|yielded|came back( with)?|sent( back)?|gave( back)?) (nothing|empty|none)|\b(empty|null|blank) (\w+ )?(response|reply|answer|message|stream|payload)
+        - (returned|produced|yielded|came back( with)?|sent( back)?|gave( back)?) (nothing|empty|none)
+        - \b(empty|null|blank) (\w+ )?(response|reply|answer|message|stream|payload)
         - \b(null|none|empty)\b.{0,20}\b(choices|candidates)\b|neither (text|content)|zero.(length|bytes?)|\b0 bytes
-        - 空的? ?(completion|响应|回复|结果|内容)|(回复|结果|内容|输出).{0,4}(为|是)空|(没有|未|无)返回.{0,4}(内容|结果|数据)
+        - 空的? ?(completion|响应|回复|结果|内容)|(回复|结果|内容|输出).{0,4}(为|是)空
+        - (没有|未|无)返回.{0,4}(内容|结果|数据)
     not:
       any:
         - http_status: {at_least: 400}

@@ -8,12 +8,17 @@
   when: &unreadable
     error:
       matches:
-        - JSON.?(Decode|Parse|Syntax)|json_invalid|Expecting (value|property name|\W{3} delimiter)|Unterminated string|Extra data. line
+        - JSON.?(Decode|Parse|Syntax)|json_invalid|Expecting (value|property name|\W{3} delimiter)
+        - Unterminated string|Extra data. line
         - (invalid|malformed|broken|bad|incomplete|not( a)?( valid)?|n.t valid|well.formed|no valid|unparse?able|illegal) JSON
-        - (not|n.t|failed to|unable to|error|while) (be )?(pars|decod|read|extract)\w*.{0,40}JSON|JSON.{0,20}(pars|decod|syntax)\w* ?(error|fail)
-        - (in|after) JSON at|end of JSON|JSON.{0,12}(is )?(invalid|malformed)|looking for beginning of|trailing comma|EOF while parsing
-        - \bJSON\b[^:\n]{0,30}((not|n.t) (be )?(pars|decod|read|valid|well)|broken|unreadable|cut off)|(not|n.t) .{0,20}\bas JSON|\bno JSON|line \d+,? column \d+( \(char|$)
-        - invalid (\\\\?escape|control character)|(not|n.t|failed to|unable to) parse (the )?(llm|model|tool|function)\W?s?.(\w+ )?(output|arg|call|input|response)
+        - (not|n.t|failed to|unable to|error|while) (be )?(pars|decod|read|extract)\w*.{0,40}JSON
+        - JSON.{0,20}(pars|decod|syntax)\w* ?(error|fail)
+        - (in|after) JSON at|end of JSON|JSON.{0,12}(is )?(invalid|malformed)|looking for beginning of|trailing comma
+        - EOF while parsing
+        - \bJSON\b[^:\n]{0,30}((not|n.t) (be )?(pars|decod|read|valid|well)|broken|unreadable|cut off)
+        - (not|n.t) .{0,20}\bas JSON|\bno JSON|line \d+,? column \d+( \(char|$)
+        - invalid (\\\\?escape|control character)
+        - (not|n.t|failed to|unable to) parse (the )?(llm|model|tool|function)\W?s?.(\w+ )?(output|arg|call|input|response)
         - json.{0,8}(解析|格式|反序列化).{0,4}(失败|错误|异常|不正确|有误)|(解析|不是|非法|无效|不合法).{0,14}json
     not:
       any:
@@ -21,7 +26,9 @@
         - http_status: {at_least: 500}
           error: {matches: '<(html|!doctype)'}
         # The OpenAI Agents SDK says "Invalid JSON input" for arguments that only miss the schema.
-        - error: {matches: '\[type=(missing|extra_forbidden|\w+_(type|parsing)|literal_error|enum)\b|JSON.seriali[sz]able'}
+        - error:
+            matches:
+              - \[type=(missing|extra_forbidden|\w+_(type|parsing)|literal_error|enum)\b|JSON.seriali[sz]able
   advice: Read the raw text. Use structured output, strip fences before parsing, and send the error back for a retry.
   examples:
     fires:
@@ -57,9 +64,15 @@
   symptom: unreadable-json
   when:
     any:
-      - error: {matches: 'OutputParser|MALFORMED_FUNCTION_CALL|tool_use_failed|AgentParsingError|pars\w+ (the )?tool.call|JSON\.parse'}
+      - error:
+          matches:
+            - OutputParser|MALFORMED_FUNCTION_CALL|tool_use_failed|AgentParsingError|pars\w+ (the )?tool.call
+            - JSON\.parse
       - place: [parser, result]
-        error: {matches: 'unexpected (token|end|char)|pars(e|ed|ing|e?able)\b|\bjson\b|invalid format|decod(e|ing)|deseriali[sz]|unmarshal|解析|反序列化'}
+        error:
+          matches:
+            - unexpected (token|end|char)|pars(e|ed|ing|e?able)\b|\bjson\b|invalid format|decod(e|ing)|deseriali[sz]
+            - unmarshal|解析|反序列化
   advice: Compare the raw output with the format that the prompt asks for, or use native tool calling.
   examples:
     fires:
@@ -85,7 +98,8 @@
       prose that sounds like an error:
         - {stage: parse_result, error: "Unable to parse the model's reply: Sorry, access is denied to me."}
     quiet:
-      it parsed, but lacks a field: [{stage: parse_result, error: "Unable to parse the model's reply: tool is required"}]
+      it parsed, but lacks a field:
+        - {stage: parse_result, error: "Unable to parse the model's reply: tool is required"}
 
 - id: unknown-field
   title: a field was given that does not exist
@@ -96,13 +110,20 @@
     any:
       - error:
           matches:
-            - extra.?(forbidden|inputs|fields?|keys?|arguments?)|additional.?propert|unrecognized_keys|unevaluated propert
-            - (unknown|unexpected|unrecogni[sz]ed|unsupported|undeclared|extraneous)[ _](input |named )?(param|arg|field|propert|key\b|keys|option|kwarg)|no such (param|arg|field|propert)
+            - extra.?(forbidden|inputs|fields?|keys?|arguments?)|additional.?propert|unrecognized_keys
+            - unevaluated propert
+            - (unknown|unexpected|unrecogni[sz]ed|unsupported|undeclared|extraneous)[ _](input |named )?(param|arg|field|propert|key\b|keys|option|kwarg)
+            - no such (param|arg|field|propert)
             - (param\w*|argument|field|property)\W{1,3}\w+\W{1,3}(is |was |does )?(not (in the|part of|defined|allowed|permitted|recogni|accepted|expected|declared|exist)|unknown|unexpected)
-            - (has|takes|accepts) no (param\w*|argument|field|option)|(not|n.t) (accept|take|have) (an? |the )?(\S+ )?(param|argument)|not a (valid|known) (param|argument|field)
-            - \w['"`] (is|are|was|were) (not (an? )?(\w+ )?(param|argument|field|propert|in the schema)|an? (unknown|unexpected)|unexpected)|\bno (param\w*|argument|field) (named|called)
-            - (takes|accepts|allows) only\b.{0,40}(got|given|received)|property \S+ should not exist|schema (does ?)?(not|n.t) (define|list|declare|allow|have|know)
-            - (未知|多余|未定义|不支持|不存在|额外|无法识别|中没有)的?(参数|字段|属性)|(参数|字段).{0,24}(不存在|未定义|不被支持|不在)
+            - (has|takes|accepts) no (param\w*|argument|field|option)
+            - (not|n.t) (accept|take|have) (an? |the )?(\S+ )?(param|argument)
+            - not a (valid|known) (param|argument|field)
+            - \w['"`] (is|are|was|were) (not (an? )?(\w+ )?(param|argument|field|propert|in the schema)|an? (unknown|unexpected)|unexpected)
+            - \bno (param\w*|argument|field) (named|called)
+            - (takes|accepts|allows) only\b.{0,40}(got|given|received)|property \S+ should not exist
+            - schema (does ?)?(not|n.t) (define|list|declare|allow|have|know)
+            - (未知|多余|未定义|不支持|不存在|额外|无法识别|中没有)的?(参数|字段|属性)
+            - (参数|字段).{0,24}(不存在|未定义|不被支持|不在)
       # Outside a tool call, this is one piece of code calling another wrongly.
       - place: [tool, parser]
         error: {matches: 'unexpected.keyword|invalid keyword argument'}
@@ -124,12 +145,18 @@
     any:
       - error: &missing
           matches:
-            - field required|type=missing|required (property|field|param\w*|argument|key|input)|received undefined|\WRequired\W*$
-            - (missing|lacks?|omitted|without)[ _](an? |the )?(\S+ ){0,2}(field|param|arg|propert|key\b|keys|value|input)|missing.required
+            - field required|type=missing|required (property|field|param\w*|argument|key|input)|received undefined
+            - \WRequired\W*$
+            - (missing|lacks?|omitted|without)[ _](an? |the )?(\S+ ){0,2}(field|param|arg|propert|key\b|keys|value|input)
+            - missing.required
             - (field|param\w*|argument|property|key)\b.{0,35}(missing|required|mandatory|not (provided|supplied|given)|absent|omitted)
-            - \w['"`]? (is|are) (required|mandatory)|(\w['"`]|_\w+) is missing|must be (provided|supplied|specified|present)|to be present|missing\W{1,3}['"`]\w
-            - forgot to|no (value|input|argument)s? (was |were )?(given|provided|supplied|passed|for)|\b(please|must|need to) (provide|specify|supply|pass) (an?|the) |(was|were) (not (given|provided|passed|supplied)|left out)
-            - (缺少|缺失|未提供|未传).{0,20}(参数|字段|属性)|(参数|字段).{0,24}(缺失|必填|未提供)|必填|必传|必需|不能为空
+            - \w['"`]? (is|are) (required|mandatory)|(\w['"`]|_\w+) is missing
+            - must be (provided|supplied|specified|present)|to be present|missing\W{1,3}['"`]\w
+            - forgot to|no (value|input|argument)s? (was |were )?(given|provided|supplied|passed|for)
+            - '\b(please|must|need to) (provide|specify|supply|pass) (an?|the) '
+            - (was|were) (not (given|provided|passed|supplied)|left out)
+            - (缺少|缺失|未提供|未传).{0,20}(参数|字段|属性)|(参数|字段).{0,24}(缺失|必填|未提供)|必填|必传|必需
+            - 不能为空
         not: {error: {matches: 'missing \d+ required'}}
       - place: [tool, parser]
         error: {matches: 'missing \d+ required'}
@@ -151,18 +178,27 @@
   when:
     error:
       matches:
-        - input should (be|have|match)|type=\w+_(type|parsing|mismatch)|invalid.(type|enum|literal)|type.?mismatch|(wrong|incorrect) type
-        - not (of type|one of|an? (valid |allowed )?(int|number|float|string|bool|array|list|object|date|email|uuid|enum|option|choice))|has type .{0,20}should be
+        - input should (be|have|match)|type=\w+_(type|parsing|mismatch)|invalid.(type|enum|literal)|type.?mismatch
+        - (wrong|incorrect) type
+        - not (of type|one of|an? (valid |allowed )?(int|number|float|string|bool|array|list|object|date|email|uuid|enum|option|choice))
+        - has type .{0,20}should be
         - (expected|expects|wanted|requires)\W{1,3}(an? |type )?\W?(int|num|float|str|bool|array|list|object|dict|one of|date)\w*.{0,30}(got|received|found|given|but|not)
-        - (expected|should be|declared) as \W?(int|num|float|str|bool|array|list|object)|invalid (value|choice|option)\b|choose (from|one of)|\w[\x27"] is not a valid \w
-        - type=\w*(too_(long|short)|_than|pattern)|\btoo_(big|small)|expected \w+ to (be|have)|(should|must) (have|contain) at (most|least)|(?-i:YYYY)
-        - (needs|takes|wants|accepts only) an? (int|number|string|bool|array|list|object)|(not|n.t) (among|in) the (accepted|allowed|valid|permitted|supported)
+        - (expected|should be|declared) as \W?(int|num|float|str|bool|array|list|object)
+        - invalid (value|choice|option)\b|choose (from|one of)|\w[\x27"] is not a valid \w
+        - type=\w*(too_(long|short)|_than|pattern)|\btoo_(big|small)|expected \w+ to (be|have)
+        - (should|must) (have|contain) at (most|least)|(?-i:YYYY)
+        - (needs|takes|wants|accepts only) an? (int|number|string|bool|array|list|object)
+        - (not|n.t) (among|in) the (accepted|allowed|valid|permitted|supported)
         - (must|should|has to|needs to) (be|match) (an? |of type |equal to )?(valid|int|number|numeric|float|string|bool|array|list|object|one of|between|positive|greater|less|at (least|most)|pattern|format|absolute|[<>]|in the)
-        - invalid (value|date|format) for|(greater|less) than the (max|min)imum|(not|n.t) match (the )?(\w+ )?(pattern|format)|(allowed|valid|permitted) (values|options)
+        - invalid (value|date|format) for|(greater|less) than the (max|min)imum
+        - (not|n.t) match (the )?(\w+ )?(pattern|format)|(allowed|valid|permitted) (values|options)
         - \b(got|received|given|found|is) an? \W?(str|int|num|float|bool|array|list|object|dict)\w*.{0,30}(expected|needed|required|instead|should)
-        - \b(string|integer|number|boolean|array|list|object)\W? (was|is) (expected|needed)|\b(value|option|choice)\b.{0,25}(is invalid|not (valid|allowed|permitted|among))
+        - \b(string|integer|number|boolean|array|list|object)\W? (was|is) (expected|needed)
+        - \b(value|option|choice)\b.{0,25}(is invalid|not (valid|allowed|permitted|among))
         - (value|param\w*|argument|field)\b.{0,30}(out of range|outside)|cannot unmarshal|(not|n.t) be (coerced|cast)
-        - 类型.{0,4}(错误|不匹配|不正确|不符|有误)|(应为|必须[是为]|应该是|期望).{0,6}(整数|数字|字符串|布尔|数组|列表|对象|之一|int|str|number)|取值.{0,8}(范围|无效|非法|必须)|格式(不正确|错误|有误)|枚举|只能(是|为|取)
+        - 类型.{0,4}(错误|不匹配|不正确|不符|有误)
+        - (应为|必须[是为]|应该是|期望).{0,6}(整数|数字|字符串|布尔|数组|列表|对象|之一|int|str|number)
+        - 取值.{0,8}(范围|无效|非法|必须)|格式(不正确|错误|有误)|枚举|只能(是|为|取)
     not:
       any:
         # Python's own complaints about a value inside running code.
@@ -186,16 +222,68 @@
     place: [parser, tool, result]
     error:
       matches:
-        - validation.?(error|fail)|failed (\w+ )?validation|ZodError|invalid.?(tool.?)?(arguments|params|input)|-32602\b  # JSON-RPC
+        # JSON-RPC
+        - validation.?(error|fail)|failed (\w+ )?validation|ZodError|invalid.?(tool.?)?(arguments|params|input)
+        - -32602\b
         - (not|n.t) (match|fit|conform to) .{0,20}schema|参数.{0,4}(校验|验证).{0,3}(失败|未通过)
-        - (arguments?|param\w*|input)\b.{0,20}(invalid|not valid|rejected)|(not|n.t) (validate|pass validation)|参数.{0,4}(错误|无效|非法|不合法|有误)
-    not: {http_status: 400}
+        - \b(as|to|into|be|not|n.t|expected|than) an? (valid )?(integer|int|number|string|boolean|array|list|float)\b
+        - (below|above|under|over|exceeds) the (min|max)imum
+        - (accepts|takes|allows|supports)\b.{0,40}\bonly\b|\bonly\b.{0,40}(accepted|allowed|valid)
+        - (invalid|illegal|bad|malformed) (date|format|\w+ format|email|url|id)\b
+        - (arguments?|param\w*|input)\b.{0,20}(invalid|not valid|rejected)|(not|n.t) (validate|pass validation)
+        - 参数.{0,4}(错误|无效|非法|不合法|有误)
+    not: {any: [{http_status: 400}, {error: {matches: '\b(Type|Attribute)Error'}}]}
   advice: Log the validator's details, and send them back to the model so that it can correct the call.
   examples:
     fires:
       no detail: [{stage: tool_dispatch, error: the call does not fit the tool's schema}]
     quiet:
       a bare 400: [{stage: tool_execute, http_status: 400, error: invalid input}]
+
+- id: argument-seems-unknown
+  title: an argument does not seem to belong to the tool
+  category: parse.unknown_field
+  confidence: possible
+  priority: 42
+  symptom: unknown-parameter
+  when:
+    place: [parser, tool]
+    all:
+      - error: {matches: '\b(arg(ument)?s?|param(eter)?s?|fields?|propert(y|ies)|kwargs?)\b|参数|字段'}
+      - error:
+          matches:
+            - \b(unknown|unexpected|unrecogni[sz]ed|undeclared|surplus|superfluous|extra|stray|invented)\b[^:\n]{0,25}(arg|param|field|propert|key)
+            - (not|n.t) (an? |one of the )?(accepted|recogni[sz]e|known|declared|defined|part of|belong|in (the|its) (schema|signature))
+            - 不接受|不认识|多余
+  advice: Compare the call with the tool's schema, and list the valid names in the error.
+  examples:
+    fires:
+      loosely worded: [{stage: tool_execute, error: "colour doesn't belong among these arguments"}]
+    quiet:
+      not about arguments: [{stage: tool_execute, error: the sender is not known}]
+
+- id: argument-seems-missing
+  title: an argument seems to be missing
+  category: parse.missing_field
+  confidence: possible
+  priority: 29
+  symptom: refused-arguments
+  when:
+    place: [parser, tool]
+    all:
+      - error:
+          matches:
+            - \b(arg(ument)?s?|param(eter)?s?|fields?|propert(y|ies))\b|参数|字段
+            - '`\w+`|''\w+''[^:]|\b[a-z]+_[a-z]+\b'  # or the name of one
+      - error:
+          matches:
+            - \b(missing|absent|lacks?|mandatory|required|omitted|left out|needs an?)\b|缺|没有?传|未传|未填
+  advice: Compare the call with the tool's schema, and send the error back so that the model can add the field.
+  examples:
+    fires:
+      loosely worded: [{stage: tool_execute, error: "`due_on` is absent"}]
+    quiet:
+      nothing is named: [{stage: tool_execute, error: the manager is absent}]
 
 - id: result-lacks-field
   title: a tool's result lacks a field that its reader expects
@@ -214,7 +302,8 @@
           - error: &own-output
               matches:
                 - (output|result|return value|structured.content).{0,12}(validation|schema|(failed|did not|does not) (valid|match|conform))
-                - ResponseValidation|validation errors? for \w*(Output|Result|Response)\b|invalid (tool )?(output|structured content)
+                - ResponseValidation|validation errors? for \w*(Output|Result|Response)\b
+                - invalid (tool )?(output|structured content)
           - error: *missing
   advice: Compare the raw result with what its reader expects, and agree on one shape.
   examples:

@@ -10,11 +10,15 @@
       - error:
           matches:
             - per.?(min|sec)|(requests?|tokens?|calls?|req|queries) ?(/|a |an |each |every )(min|sec|s\b)
-            - \b(rpm|tpm|qps|qpm|rps|tps|itpm|otpm)\b|Throttling\.(Rate|Burst|Allocation)\w*  # the last are Qwen's, all short windows
+            # the last are Qwen's, all short windows
+            - \b(rpm|tpm|qps|qpm|rps|tps|itpm|otpm)\b|Throttling\.(Rate|Burst|Allocation)\w*
             - 每分钟|每秒|/分钟|/秒
       - error: {matches: 'limit|quota|exceed|exhaust|too many|throttl|allow|\bcap\b|reached|\bmax|\bover\b|限|超|配额'}
     not:
-      error: {matches: 'per.?day|\b[rt]pd\b|daily|monthly|free allocated|request too large|\blimit: 0\b|max.{0,14}concurren|每[日天月]'}
+      error:
+        matches:
+          - 'per.?day|\b[rt]pd\b|daily|monthly|free allocated|request too large|\blimit: 0\b|max.{0,14}concurren'
+          - 每[日天月]
   advice: Back off with jitter, honour Retry-After, and pace calls below the limit or ask for a higher one.
   examples:
     fires:
@@ -49,11 +53,16 @@
             - (used|spent|consumed|exhausted|depleted) .{0,30}\bcredits|exceeded your current.{0,8} quota
             - (spend(ing)?|billing|cost|credit).?(hard.)?(limit|cap|ceiling)\b.{0,40}(reached|exceeded|hit)
             - (reached|exceeded|hit|over) .{0,30}(spend(ing)?|billing|cost).(hard.)?(limit|cap|ceiling)
-            - payment.required|in arrears|(payment|account|bill)s? (is |are )?(overdue|past.due)|(overdue|unpaid) (payment|balance|bill)|(top.up|recharge) your|(purchase|buy|add) (more )?credits
-            - QuotaExceededError|(can.t|cannot|only) afford|in good standing|(add|needs?|no|missing) (a )?(valid )?payment method
-            - (subscription|trial|\bplan)\b.{0,20}(expired|ended|lapsed)|billing.{0,20}(disabled|not (enabled|active))
-            - (enable|activate|set up) billing|billing.{0,15}(enabled|turned on|required)|(试用|订阅).{0,4}(结束|到期)|购买(套餐|额度|资源包)
-            - budget.{0,30}(exceed|spent|reached).{0,30}(\$|usd|cost|spend)|(\$|usd)\S* (\w+ )?(budget|limit|cap)\b|budget of \$
+            - payment.required|in arrears|(payment|account|bill)s? (is |are )?(overdue|past.due)
+            - (overdue|unpaid) (payment|balance|bill)|(top.up|recharge) your|(purchase|buy|add) (more )?credits
+            - QuotaExceededError|(can.t|cannot|only) afford|in good standing
+            - (add|needs?|no|missing) (a )?(valid )?payment method
+            - (your|free|api) (\w+ ){0,2}(subscription|trial|plan)\b.{0,20}(expired|ended|lapsed)
+            - billing.{0,20}(disabled|not (enabled|active))
+            - (enable|activate|set up) billing|billing.{0,15}(enabled|turned on|required)
+            - (试用|订阅).{0,4}(结束|到期)|购买(套餐|额度|资源包)
+            - budget.{0,30}(exceed|spent|reached).{0,30}(\$|usd|cost|spend)|(\$|usd)\S* (\w+ )?(budget|limit|cap)\b
+            - budget of \$
             - 欠费|请.{0,4}充值|(额度|配额|点数|积分|资源包|套餐).{0,8}(不足|用[完尽光]|耗尽|到期|过期|为 ?0)
       # In a tool, a low balance may be the customer's and not the account's.
       - error:
@@ -83,13 +92,16 @@
       - all:
           - error:
               matches:
-                - daily|weekly|monthly|(per|/|\ba|each|\bthe|this).?(day|week|month)(\b|per)|\btoday|tomorrow|midnight|\b[rt]pd\b
-                - free.(tier|plan|usage|quota|allowance)|\btrial\b|billing (cycle|period)|resets? (at |on )?(\d+(:\d+)? ?[ap]m|\d{4}-)|\b\d+.hour (limit|window|period)
+                - daily|weekly|monthly|(per|/|\ba|each|\bthe|this).?(day|week|month)(\b|per)|\btoday($|[^:])|tomorrow
+                - midnight|\b[rt]pd\b
+                - free.(tier|plan|usage|quota|allowance)|\btrial\b|billing (cycle|period)
+                - resets? (at |on )?(\d+(:\d+)? ?[ap]m|\d{4}-)|\b\d+.hour (limit|window|period)
                 - (after|in|wait) (\d{5,} ?s|([2-9]|\d\d) ?(h\d|hours|days))
                 - 今日|当日|每日|单日|每天|当天|今天|日调用|本月|当月|每月|月度|每周|本周|小时|免费
           - error:
               matches:
-                - limit|quota|\bcap(ped)?\b|allowance|allotment|budget|\bused\b|spent|exhaust|out of \w+ (for|until)|too many
+                - limit|quota|\bcap(ped)?\b|allowance|allotment|budget|\bused\b|spent|exhaust|out of \w+ (for|until)
+                - too many
                 - 上限|限额|限制|额度|配额|用[完尽]|耗尽
     not:
       error: {matches: 'UsageLimitExceeded|disk|transfer|withdraw|转账|提现'}
@@ -110,12 +122,15 @@
     all:
       - error:
           matches:
-            - quota|allowance|allotment|\bcredits?\b|\busage\b|\bbilling (limit|month|account)|\bspend|subscription|\b(your|current|free|\w+er|basic|pro) plan\b|\baccount\b.{0,40}\blimit
+            - quota|allowance|allotment|\bcredits?\b|\busage\b|\bbilling (limit|month|account)|\bspend|subscription
+            - \b(your|current|free|\w+er|basic|pro) plan\b|\baccount\b.{0,40}\blimit
             - 配额|额度|用量|调用次数|账单|计费
       - error:
           matches:
-            - exceed|exhaust|reached|\b(over|hit|past|beyond|above)\b|used.(up|all)|spent|deplet|drained|consumed|r[au]n (out|dry)
-            - \b(no|none|nothing|zero|0)\b.{0,25}(left|remain)|\bgone\b|burned|maxed|not enough|insufficient|too (low|little|few)|(not|n.t) have (any|enough)|\b(buy|purchase)\b|(not|n.t) cover|top.up
+            - exceed|exhaust|reached|\b(over|hit|past|beyond|above)\b|used.(up|all)|spent|deplet|drained|consumed
+            - r[au]n (out|dry)
+            - \b(no|none|nothing|zero|0)\b.{0,25}(left|remain)|\bgone\b|burned|maxed|not enough|insufficient
+            - too (low|little|few)|(not|n.t) have (any|enough)|\b(buy|purchase)\b|(not|n.t) cover|top.up
             - 超[出过限额]|上限|不足|不够|用[完尽光]|耗尽
     not:
       error:
@@ -138,15 +153,21 @@
       - all:
           - error:
               matches:
-                - concurren|simultaneous|in.?flight|in parallel|parallel.(req|call|sess|job|stream|conn|slot)|at (a|the same|one) time|at once
-                - (active|open|running|outstanding|pending) (requests|sessions|connections|streams|jobs|generations)
+                - concurren|simultaneous|in.?flight|in parallel|parallel.(req|call|sess|job|stream|conn|slot)
+                - at (a|the same|one) time|at once
+                - (active|open|running|outstanding|pending|ongoing) (requests|sessions|connections|streams|jobs|generations)
+                - (requests|sessions|streams|jobs|generations) (are |still |already )?(running|open|active|outstanding|in progress|under way)
                 - (only|at most) (one|\d+) (request|generation|job|stream|session)s? .{0,15}(active|running|open|in progress)
-                - 并发|同时(进行|处理|请求|运行|发起)
+                - 并发|在途|同时(进行|处理|请求|运行|发起)
           - error:
               matches:
-                - limit|exceed|too (many|high)|\bmax|\bcap(s|ped)?\b|quota|reached|at most|only \w+|more than|allow|reduce|taken|in use|\b429\b
+                - limit|exceed|too (many|high)|\bmax|\bcap(s|ped)?\b|quota|reached|at most|only \w+|more than|allow
+                - reduce|taken|in use|\b429\b
                 - 过[高多大]|太[高多]|超|上限|限制|限额|已满|已达|最多|降低|减少
-      - error: {matches: 'too many (connections|clients|sessions|streams)|connection slots|bulkhead.{0,30}full|semaphore.{0,20}(exhausted|full)|连接数.{0,4}(过多|上限|超)'}
+      - error:
+          matches:
+            - too many (connections|clients|sessions|streams)|connection slots|bulkhead.{0,30}full
+            - semaphore.{0,20}(exhausted|full)|连接数.{0,4}(过多|上限|超)
     not:
       error: {matches: 'concurrent\.futures|concurrent.?(update|modification|write|graph)|per step|only one of'}
   advice: Cap the calls in flight with a semaphore, and check that retries do not overlap the first attempt.
@@ -166,12 +187,17 @@
       matches:
         - (^|[^_'"])rate.?limit|\brate.?limit(ed|[ _]?(exceed|reach|error|hit))|\brate limit|throttl
         - too.?many.?(requests|calls|tokens, please wait)|slow.?down|request.?limit.?exceeded
-        - (request|call|token)s? (rate|frequency)|rate (exceeded|increased)|too (frequent|quickly|fast|often|rapid)
+        - (request|call|token)s? (rate|frequency)|rate (exceeded|increased)
+        - too (frequent|quickly|fast|often|rapid|close together)
         - resource.?exhausted|resource has been exhausted|limit_requests|burst.{0,12}(limit|exceed)
-        - (token|leaky|request) bucket|back.?off and|\d+ (requests?|calls?) (in|per|every|within) (the last )?\d* ?(s\b|sec|min|hour)|hourly (limit|cap)|spike arrest
-        - (requests?|calls?)\b.{0,25}(faster than|(permitted|allowed|maximum) rate)|(exceed\w*|over|above) .{0,20}\b(rate|frequency)\b
+        - (token|leaky|request) bucket|back.?off and
+        - \d+ (requests?|calls?) (in|per|every|within) (the last )?\d* ?(s\b|sec|min|hour)|hourly (limit|cap)
+        - spike arrest
+        - (requests?|calls?)\b.{0,25}(faster than|(permitted|allowed|maximum) rate)
+        - (exceed\w*|over|above) .{0,20}\b(rate|frequency)\b
         - resources?\b.{0,25}(exhausted|used up)|requests?\b.{0,20}\btoo many|cool(ing)?.?down|limit on (the )?rate
-        - 限流|流控|限速|频控|速率|流量限制|频繁|(频率|频次|请求速度).{0,8}(过|太|超|限)|(请求|调用).{0,4}(过快|太快|过多)
+        - 限流|流控|限速|频控|速率|流量限制|频繁|(频率|频次|请求速度).{0,8}(过|太|超|限)
+        - (请求|调用).{0,4}(过快|太快|过多)
     not:
       error: {matches: 'x-ratelimit-\w+.{1,4}[1-9]|larger than max'}
   advice: Back off with jitter and honour Retry-After. If it keeps happening, pace the calls or raise the limit.
@@ -189,7 +215,9 @@
   when:
     any:
       - http_status: 429
-      - error: {matches: 'retry.after\W{1,3}\d|wait \d+ ?(s|seconds)\b.{0,15}before|limit.{0,40}(again|retry|resets?) in \d'}
+      - error:
+          matches:
+            - retry.after\W{1,3}\d|wait \d+ ?(s|seconds)\b.{0,15}before|limit.{0,40}(again|retry|resets?) in \d
         not: {http_status: {at_least: 500}}
   advice: Back off and honour Retry-After. Log the response body, which tells throttling from a spent quota.
   examples:
@@ -197,3 +225,25 @@
       bare status: [{stage: dependency_call, http_status: 429}]
     quiet:
       a count: [{stage: tool_execute, error: skipped 429 rows}]
+
+- id: billing-mentioned
+  title: the error speaks of credit, billing or an upgrade
+  category: rate_limit.quota
+  confidence: possible
+  priority: 33
+  when:
+    any:
+      - place: model
+        error:
+          matches:
+            - \b(credits?|quota|billing|balance|allowance|spend(ing)?|invoice|subscription|top.up)\b|额度|配额|账单
+            - 套餐
+      - error:
+          matches:
+            - upgrade (your (plan|account)|to (keep|continue|get more))|out of (searches|calls|requests|lookups)
+  advice: Check the account's balance and limits in the service's console.
+  examples:
+    fires:
+      loosely worded: [{stage: model_output, error: calls stop here until you sort out billing}]
+    quiet:
+      a billing tool: [{stage: tool_execute, error: the billing export failed}]

@@ -11,11 +11,17 @@
             - (model|deployment|engine).?(not.?(found|exist)|decommissioned|deprecated)  # OpenAI, Azure, DeepSeek, Groq
             - \b(model|deployment|engine)s?(/\S+| (name|id|identifier|version))?:?( \S+| for this \w+)? (is |was |has |does ?|could )?(not (be )?(found|exist|a valid|recogni|known|served|deployed)|n.t exist|(been )?(retired|deprecated|decommissioned|removed|discontinued|sunset|shut down)|no longer|invalid|unknown)
             - (unknown|invalid|unsupported|unrecogni[sz]ed|no such|not a valid|not found the|(not|n.t) find( the| a)?)[ _](model|deployment)(\b[^ ]|$| (name|id)|_| \S*[\d'"`-])
-            - no (model|deployment) (named|called|with|matching)|no endpoints found for|LLM Provider NOT provided|try pulling it  # OpenRouter, LiteLLM, Ollama
-            - not_found_error.{0,30}model|model.{0,30}end of (its )?life|resolve the foundation model  # Anthropic, Bedrock
-            - (模型|部署).{0,30}(不存在|已?下线|下架|未找到|已停用|无可用渠道)|(不存在|未知|无效|不支持)的模型|(找不到|未找到).{0,4}模型
+            # OpenRouter, LiteLLM, Ollama
+            - no (model|deployment) (named|called|with|matching)|no endpoints found for|LLM Provider NOT provided
+            - try pulling it
+            # Anthropic, Bedrock
+            - not_found_error.{0,30}model|model.{0,30}end of (its )?life|resolve the foundation model
+            - (模型|部署).{0,30}(不存在|已?下线|下架|未找到|已停用|无可用渠道)|(不存在|未知|无效|不支持)的模型
+            - (找不到|未找到).{0,4}模型
       - place: model
-        error: {matches: '\w-[\w.]*\d\S*\W? (was|is|has been) (retired|decommissioned|discontinued|no longer (served|available))'}
+        error:
+          matches:
+            - \w-[\w.]*\d\S*\W? (was|is|has been) (retired|decommissioned|discontinued|no longer (served|available))
       - place: model
         http_status: 404
         error: {matches: '\bmodels?\b|deployment'}
@@ -38,11 +44,14 @@
     error:
       matches:
         - \b(model|deployment)s?\b[^:\n]{0,60}(not (be )?(found|exist|listed|known|recogni|offered|served|loaded|pulled|installed|available)|(not|n.t) (in|on|among) (our|the) |n.t exist|no longer)
-        - \b(model|deployment)s?\b[^:\n]{0,60}(unknown|unrecogni|retired|deprecated|discontinued|withdrawn|\bno (\w+ )?(provider|channel|endpoint|route))
-        - (\bno|unknown|unrecogni[sz]ed|retired|non.?existent|not a (known|supported))( \w+)? (model|deployment)s?\b
+        - \b(model|deployment)s?\b[^:\n]{0,60}(is unknown|unknown to|unrecogni|retired|deprecated|discontinued|withdrawn|\bno (\w+ )?(provider|channel|endpoint|route))
+        - (\bno|unknown|unrecogni[sz]ed|retired|non.?existent|not a (known|supported))( such \w+ as| \w+)? (model|deployment)s?\b($|[^ ]| (named|called|with|by|match|is|was|for|at|in|id|name|['\x22`]|\S*\d))
         - (\bno (\w+ )?(provider|channel|endpoint|route)s?|(not|n.t) (find|know|recogni[sz]e|offer|serve|support))\b[^:\n]{0,40}\bmodel\b
-        - \bmodel( \S+)? is (not supported|unsupported)|model (name|id)\b.{0,30}(wrong|incorrect|not valid|invalid)|(supported|available|valid) model(s| names)
+        - \bmodel( \S+)? is (not supported|unsupported)
+        - model (name|id)\b.{0,30}(wrong|incorrect|not valid|invalid|misspel|typo|removed)
+        - (supported|available|valid) model(s| names)
         - 模型.{0,20}(无效|错误的|不正确|有误|不可用|不支持$)|(没有|无).{0,8}(该|此|这个)模型|可用的?渠道
+        - 模型(名称?|代码|编码).{0,4}错
     not:
       error: {matches: 'temporar|right now|at the moment|暂时'}
   advice: List the models that this endpoint serves for this key, and use one of those names.
@@ -61,13 +70,19 @@
     any:
       - all:
           - error:
-              matches: \b(temperature|top_[pk]|max(imum)?.?(\w+.)?tokens|\w+_penalty|logprobs|logit_bias|stop.sequences|seed|tool_choice|response_format|reasoning.effort|budget_tokens|\w+_thinking|thinking.(budget|mode|type)|tool choice|stream_options|parallel_tool_calls)\b
+              matches:
+                - \b(temperature|top_[pk]|max(imum)?.?(\w+.)?tokens|\w+_penalty|logprobs|logit_bias|stop.sequences|stop\b.{0,25}sequences|seed|tool_choice|response_format|reasoning.effort|budget_tokens|\w+_thinking|thinking.(budget|mode|type)|tool choice|stream_options|parallel_tool_calls)\b
           - error:
-              matches: must|should|invalid|support|allowed|permitted|range|too (large|high|small)|at (most|least)|cannot|can.t|has to|exceed|unknown|unrecogni|only|above|below|between|limit|reject|accept|deprecated|requir|> ?\d|不支持|范围|必须|非法|不合法|无效|超
+              matches:
+                - must|should|invalid|support|allowed|permitted|range|too (large|high|small)|at (most|least)|cannot
+                - can.t|has to|exceed|unknown (param|field|arg|name)|is unknown|unrecogni|only|above|below|between
+                - limit|reject|accept|takes no|more than|deprecated|requir|> ?\d|不支持|范围|必须|非法|不合法|无效|超
       - error:
           matches:
-            - UnsupportedParams|api.version.{0,20}(invalid|not supported)|invalid.(schema for|function.parameters)|\btools(\[\d+\]|\.\d+)|function_declarations|too many tools|['"`]tools['"`]\W+(array|at most)
-            - (not|n.t) support (\w+ )?(tools?|function|vision|image|json|stream|thinking|structured)|support tool use|tool.call.parser
+            - UnsupportedParams|api.version.{0,20}(invalid|not supported)|invalid.(schema for|function.parameters)
+            - \btools(\[\d+\]|\.\d+)|function_declarations|too many tools|['"`]tools['"`]\W+(array|at most)
+            - (not|n.t) support (\w+ )?(tools?|function|vision|image|json|stream|thinking|structured)
+            - support tool use|tool.call.parser
             - (tools?|tool.(use|call\w*)|function.call\w*|vision|images?|image input|json.(mode|schema)|streaming|thinking|structured outputs?)\W{1,2}(is|are)?( ?not |n.t | ?un)(supported|enabled|available)
             - 不支持.{0,4}(工具|函数|图[片像]|流式|思考|function)
     not: {error: {matches: 'tokens? (per|a) |rate.?limit|(number of|total) tokens'}}
@@ -89,9 +104,13 @@
           matches:
             - (unsupported|unknown|unrecogni[sz]ed|unexpected)[ _](request |keyword )?(param|argument|field|value|option|name)
             - (param(eter)?|argument|option|field)\W{1,3}\w+\W{1,3}(is )?(not (supported|allowed)|invalid|out of range)
-            - 不支持.{0,20}参数|参数 ?\W?[a-z_]+.{0,8}(不支持|无效|非法|超出)|[a-z_]+ ?参数.{0,4}(不支持|无效|非法|不合法|超出)
+            - 不支持.{0,20}参数|参数 ?\W?[a-z_]+.{0,8}(不支持|无效|非法|超出)
+            - '[a-z_]+ ?参数.{0,4}(不支持|无效|非法|不合法|超出)'
       - http_status: [400, 422]
-        error: {matches: 'extra inputs|(field|property) required|missing required (param|field)\w*:|invalid (value|type) (for|at)|input should be'}
+        error:
+          matches:
+            - extra inputs|(field|property) required|missing required (param|field)\w*:|invalid (value|type) (for|at)
+            - input should be
     not: {error: {matches: 'tool.?(call|use).(validation|failed)'}}
   advice: Compare the request with this provider's reference, and update the SDK if the field is new.
   examples:
@@ -111,7 +130,8 @@
       - error: {matches: '\bparam(eter)?s?\b[^''"\\]|\b(field|property|option|schema)\b|参数|字段'}
       - error:
           matches:
-            - \binvalid\b|illegal|incorrect|wrong|unsupported|unknown|unrecogni|not (valid|supported|allowed|permitted|accept)|must|has to|missing|required
+            - \binvalid\b|illegal|incorrect|wrong|unsupported|unknown|unrecogni
+            - not (valid|supported|allowed|permitted|accept)|must|has to|missing|required
             - 非法|无效|有误|错误|不正确|不合法|不支持|缺少|必须
   advice: Log the request, and compare each parameter with the provider's reference.
   examples:
@@ -127,11 +147,17 @@
   when:
     error:
       matches:
-        - ModuleNotFound|ImportError|no module named|cannot find (module|package)|MODULE_NOT_FOUND|cannot import name|ClassNotFound
-        - (is|are)( not|n.t) installed|(pip|npm|playwright) install|please install|shared (object|librar)|DLL load failed|\blib\w+\.(so|dylib)\b
-        - spawn \S+ ENOENT|(executable|binary|package|library|driver)\b.{0,30}(not (be )?found|n.t exist|not exist|missing)|(no|missing|find( the| an?)?) (\w+ )?(executable|binary)|not (found )?(in|on) (your |the )?\$?PATH\b
-        - (requires?|needs?) (the )?\S+ (package|library|extra)\b|(missing|optional) dependenc|docker (daemon|is not running)|(not|n.t|failed to|unable to) import
-        - (requires?|needs?) (node|python|java|npm)\S* (version )?[v>=]*\d|\bno (cuda|nvidia|gpu)|\bcuda\b.{0,20}(not available|unavailable|driver)
+        - ModuleNotFound|ImportError|no module named|cannot find (module|package)|MODULE_NOT_FOUND|cannot import name
+        - ClassNotFound
+        - (is|are)( not|n.t) installed|(pip|npm|playwright) install|please install|shared (object|librar)
+        - DLL load failed|\blib\w+\.(so|dylib)\b
+        - spawn \S+ ENOENT
+        - (executable|binary|package|library|driver)\b.{0,30}(not (be )?found|n.t exist|not exist|missing|absent)
+        - (no|missing|find( the| an?)?) (\w+ )?(executable|binary)|not (found )?(in|on) (your |the )?\$?PATH\b
+        - (requires?|needs?) (the )?\S+ (package|library|extra)\b|(missing|optional) dependenc
+        - docker (daemon|is not running)|(not|n.t|failed to|unable to) import
+        - (requires?|needs?) (node|python|java|npm)\S* (version )?[v>=]*\d|\bno (cuda|nvidia|gpu)
+        - \bcuda\b.{0,20}(not available|unavailable|driver)
         - 未安装|没有安装|缺少.{0,4}(依赖|模块)
   advice: Install it in the image that the agent runs in, and pin its version.
   examples:
@@ -148,9 +174,11 @@
     error:
       matches:
         - (env(ironment)?.?var\w*|\bsetting|config\w* (key|value|option|file)).{0,45}(not (set|defined|found)|missing|required|unset|undefined|empty)
-        - (missing|unset|undefined|set the|must (set|provide)).{0,40}(env(ironment)?.?var|\bsetting\b|configuration)|not (been )?configured
-        - (?-i:\b[A-Z]+(_[A-Z]+)+\b)\W{0,2} (is |was )?(not set|unset|must be set|missing|required)|KeyError\W{1,4}(?-i:[A-Z]+(_[A-Z]+)+)\b
-        - NoRegionError|must specify a region|ImproperlyConfigured
+        - (missing|unset|undefined|set the|must (set|provide)).{0,40}(env(ironment)?.?var|\bsetting\b|configuration)
+        - not (been )?configured
+        - (?-i:\b[A-Z]+(_[A-Z]+)+\b)\W{0,2} (is |was )?(not set|unset|must be set|missing|required)
+        - KeyError\W{1,4}(?-i:[A-Z]+(_[A-Z]+)+)\b
+        - \b(set|export|define) \W?(?-i:[A-Z]+(_[A-Z]+)+)\b|NoRegionError|must specify a region|ImproperlyConfigured
         - UnsupportedProtocol|url.{0,20}missing.{0,40}(protocol|scheme)|address already in use|EADDRINUSE
         - (环境变量|配置项?).{0,30}(未设置|缺失|为空|不存在)|(缺少|未设置).{0,8}(环境变量|配置)|未配置
   advice: Set it where the agent runs, and check the settings at start-up.
@@ -167,8 +195,10 @@
   when:
     error:
       matches:
-        - out.?of.?memory|\bMemoryError|\bOOM(.?kill\w*)?\b|(cannot|unable to|failed to) allocate|(more|enough|insufficient) (\w+ )?v?(memory|ram)\b
-        - memory limit|no space left|disk (is )?(full|quota)|\bE(NOSPC|NOMEM|MFILE)\b|too many open files
+        - out.?of.?memory|\bMemoryError|\bOOM(.?kill\w*)?\b|(cannot|unable to|failed to) allocate
+        - (more|enough|insufficient) (\w+ )?v?(memory|ram)\b
+        - memory limit|fit in(to)? (\w+ )?(memory|v?ram)|exit.{0,12}\b137\b|no space left|disk (is )?(full|quota)
+        - \bE(NOSPC|NOMEM|MFILE)\b|too many open files
         - (内存|显存|磁盘|空间).{0,4}(不足|溢出|已满|耗尽)
   advice: Give the process more room, or use a smaller model, batch or input.
   examples:

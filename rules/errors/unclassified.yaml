@@ -9,13 +9,18 @@
       matches:
         - (may|might|could|can) (be|have been|happen) (due to|caused by|because|when|if)[^.\n]*,[^.\n]*\bor\b
         - (possible|potential|common|likely) (causes|reasons)|one of the following reasons
-        - (check|verify) (your|the) [\w ]{2,25}, (your |the )?[\w ]{2,25},? (and|or) |请检查[^，。]{1,10}、[^，。]{1,20}(或|、)
+        - \beither [^.\n]{5,},[^.\n]{5,} or 
+        - '(check|verify) (your|the) [\w ]{2,25}, (your |the )?[\w ]{2,25},? (and|or) '
+        - 请检查[^，。]{1,10}、[^，。]{1,20}(或|、)
         - 可能(的?原因|是|由于|因为).*(、|或)
     not:
       any:
         - http_status: [401, 402, 403, 404, 408, 413, 429, 500, 502, 503, 504, 529]
         # A code says more than the guesses printed beside it.
-        - error: {matches: '(?-i:\bE[A-Z_]{5,}\b)|\[Errno|\w_(exceeded|not_found|filter|quota)\b|invalid_api_key'}
+        - error:
+            matches:
+              - (?-i:\bE[A-Z_]{5,}\b)|\[Errno|\w_(exceeded|not_found|filter|quota)\b|invalid_api_key
+              - (be|provide|pass|specify|set) either
   advice: Log the status and the response body of the call behind this message.
   examples:
     fires:
@@ -46,7 +51,8 @@
   when:
     error:
       matches:
-        - retr(y|ies).{0,20}(exceeded|exhausted)|max(imum)?.?(\w+ )?(retries|attempts)|RetryError|after \d+ (attempts|retries|tries)
+        - retr(y|ies).{0,20}(exceeded|exhausted)|max(imum)?.?(\w+ )?(retries|attempts)|RetryError
+        - after \d+ (attempts|retries|tries)
         - 重试.{0,8}(上限|耗尽|用[完尽]|失败)|最大重试
   advice: Log each attempt's own error, or raise the last one as the cause.
   examples:
