@@ -1,13 +1,16 @@
 - id: bad-credentials
   title: the key or token is wrong or expired
   category: access.credentials
-  confidence: certain
   priority: 74
   when:
     error:
       matches:
-        - (invalid|incorrect|wrong|bad|expired|revoked|malformed|unrecogni[sz]ed|unknown)[ _-]?(\w+[ _-]){0,2}(api.?key|credential|(access|auth\w*|bearer|security|session|refresh).?token|subscription key|jwt|password|access.?key)
-        - (api.?key|credentials?|(access|auth\w*|bearer|security|session|refresh|oauth|api).?token|\bjwt|access.?key|secret|password)[^,\n]{0,45}(invalid|incorrect|not valid|no longer valid|expired|revoked|rejected|not recogni[sz]ed|disabled|deactivated|leaked|deleted|rotated|not accepted)
+        - (invalid|incorrect|wrong|bad|expired|revoked|unknown).?(\w+.){0,2}(api.?key|credential|jwt|password)
+        - (invalid|incorrect|wrong|bad|expired|revoked).?(\w+.)?(access|auth\w*|bearer|security|refresh).?(token|key)
+        - invalid subscription key
+        - (api.?key|credentials?|\bjwt|password)[^,\n]{0,45}(invalid|incorrect|(not|no longer) (valid|accepted|recogni))
+        - (api.?key|credentials?|\bjwt|secret)[^,\n]{0,45}(expired|revoked|rejected|disabled|leaked|deleted|rotated)
+        - (access|auth|bearer|security|refresh|api).?(token|key)[^,\n]{0,45}(invalid|not valid|expired|revoked)
         - \b(token|key|session|login|signature)( has| is| was)?( been)?.(expired|revoked|past its expir)
         - \b(key|token)( was| is)? (rejected|not (accepted|recogni))|session.{0,30}(log|sign).?in again
         - invalid.(grant|client|auth)\b|invalid_token
@@ -33,8 +36,11 @@
   when:
     error:
       matches:
-        - (missing|\bno\b|without|(not|n.t) (provide|find|locate|load|resolve)|unable to (locate|load|find))[ _]?(\w+.){0,3}(api.?key|credentials|auth\w* (header|method|token)|bearer|access token)
-        - (api.?key|credentials|authorization header|auth.token).{0,35}(missing|not (set|found|provided|configured|supplied)|required|must be set|empty|unset)
+        - (missing|\bno\b|without)[ _]?(\w+.){0,3}(api.?key|credentials|auth\w* (header|method|token)|access token)
+        - (not|n.t|unable to) (provide|find|locate|load|resolve) (\w+.){0,3}(api.?key|credentials|auth\w* method)
+        - (api.?key|credentials|authorization header|auth.token).{0,35}missing
+        - (api.?key|credentials|authorization header|auth.token).{0,35}not (set|found|provided|configured|supplied)
+        - (api.?key|credentials|authorization header|auth.token).{0,35}(required|must be set|empty|unset)
         - NoCredentials|DefaultCredentialsError|Illegal header value b.Bearer
         - (缺少|未提供|未配置|未设置|未携带).{0,8}(密钥|令牌|凭证|api.?key|token|认证|鉴权)
     not: {http_status: [429, 503]}
@@ -136,7 +142,8 @@
             - \b(in|from) your (country|region|location)|权限
             - outside (of )?(the )?(allowed|permitted|sandbox|workspace)
             - (user|operator|reviewer|policy) (denied|rejected|declined)|(organi[sz]ation|account)\b.{0,30}verif
-            - \b(your|this) (role|plan|tier|account|key|user)\b.{0,20}(can.?t|cannot|may not|(not|n.t) (include|allow|permit|cover|eligible))
+            - \b(your|this) (role|plan|tier|account|key|user)\b.{0,20}(can.?t|cannot|may not)
+            - \b(your|this) (role|plan|tier|account|key|user)\b.{0,20}(not|n.t) (include|allow|permit|cover|eligible)
             - (api|service|feature)\b.{0,20}(not (been )?(enabled|activated)|is disabled)
   advice: Check this key's roles and any address or region restrictions. Log the body, which usually says which.
   examples:

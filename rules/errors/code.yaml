@@ -30,7 +30,8 @@
     place: [tool, parser]
     error:
       matches:
-        - (old.?(str|string|text)|(string|text) to (be )?replace|search (block|string|text)).{0,60}(not |n.t |nowhere|no match|multiple|fail|times)
+        - (old.?(str|string|text)|(string|text) to (be )?replace).{0,60}(not |n.t |nowhere|no match|multiple|fail|times)
+        - search (block|string|text).{0,60}(not |n.t |nowhere|no match|multiple|fail|times)
         - (no match|multiple occurrences|\d+ (matches|occurrences)|(not|n.t) find).{0,40}(old.?(str|text)|to replace)
         - no replacement was
         - (patch|hunk|diff|edit)\b.{0,30}((not|n.t|failed to) (be )?(appl|match)|rejected)|hunk.{0,8}failed
@@ -120,7 +121,8 @@
   when:
     error:
       matches:
-        - \b(Key|Index|Type|Attribute|Name|UnboundLocal|ZeroDivision|Recursion|Assertion|Overflow|NotImplemented|Reference|Range|Unicode\w+)Error
+        - \b(Key|Index|Type|Attribute|Name|UnboundLocal|ZeroDivision|Recursion)Error
+        - \b(Assertion|Overflow|NotImplemented|Reference|Range|Unicode\w+)Error
         - (IndexOutOfBounds|ClassCast|Arithmetic|NumberFormat|ConcurrentModification)Exception|StopIteration
         - \bpanic(ked)?\b|segmentation fault
         - has no attribute|not (subscriptable|callable|iterable|a function|defined|JSON serializable)

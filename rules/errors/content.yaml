@@ -1,7 +1,6 @@
 - id: content-filtered
   title: a content filter refused the prompt or the reply
   category: content.moderation
-  confidence: certain
   priority: 80
   when:
     any:
@@ -15,8 +14,10 @@
             # Qwen, DeepSeek, Bedrock
             - data.?inspection.?failed|content exists risk|SensitiveContent|guardrail.?intervened
             - (block|flag|reject|refus|filter|violat|withh[eo]ld|trigger|stopp|declin|fail|tripp)\w*.{0,45}(safety|moderation|(usage|use) polic|guardrail|guidelines)
-            - (safety|moderation|guardrail|usage polic).{0,40}(block|flag|reject|refus|filter|violat|withh[eo]ld|trigger|trip|declin|interven)
-            - (inappropriate|unsafe|sensitive|harmful|prohibited|disallowed|objectionable|explicit) (content|words?|material|language)
+            - (safety|moderation|guardrail|usage polic).{0,40}(block|flag|reject|refus|filter|violat)
+            - (safety|moderation|guardrail|usage polic).{0,40}(withh[eo]ld|trigger|trip|declin|interven)
+            - (inappropriate|unsafe|sensitive|harmful) (content|words?|material|language)
+            - (prohibited|disallowed|objectionable|explicit) (content|words?|material|language)
             - (considered|flagged as|deemed|classified as) (\w+ )?(high.risk|unsafe|harmful|inappropriate|sensitive)
             - \bnsfw\b|jailbreak
             - 敏感(词|内容|信息|话题)|内容.{0,6}(违规|审核|安全|不合规|风险|敏感)
@@ -60,7 +61,6 @@
 - id: context-too-long
   title: the input does not fit the model's context
   category: content.context_length
-  confidence: certain
   priority: 78
   when:
     any:
@@ -167,12 +167,16 @@
       matches:
         - (finish|stop|done).?reason\W{0,6}(is |was )?\W?(\w+\.)?(length|max.?tokens)|LengthFinishReason
         - IncompleteToolCall|IncompleteOutput|MaxTokensReached
-        - (truncated|cut.(off|short)|incomplete|stopped|ended).{0,50}(max.?(\w+.)?tokens|(token|length|output).(limit|cap|budget))
-        - \b(reach|hit|ran (out of|into)|due to|because of)\w*.{0,25}(max.?(\w+.)?tokens|(output|completion).(tokens?|limit|length|cap))
+        - (truncated|cut.(off|short)|incomplete|stopped|ended).{0,50}max.?(\w+.)?tokens
+        - (truncated|cut.(off|short)|incomplete|stopped|ended).{0,50}(token|length|output).(limit|cap|budget)
+        - \b(reach|hit|ran (out of|into)|due to|because of)\w*.{0,25}max.?(\w+.)?tokens
+        - \b(reach|hit|ran (out of|into)|due to|because of)\w*.{0,25}(output|completion).(tokens?|limit|length|cap)
         - (raise|increase|higher|larger|bump)\W{1,3}(\w+\W{1,3}){0,2}max.?(\w+.)?tokens
         - max.?(\w+.)?tokens\W.{0,20}too (low|small)|DidNotFinish
         - (output|response|reply|completion|answer)\b[^:\n]{0,20}(exceed|past|over|beyond|hit|reach|longer).{0,30}(output.tokens?|token (max|limit)|length limit)
-        - (max.?(\w+.)?tokens|(output|completion).(token.)?(limit|cap|budget)|length limit).{0,30}(reached|\bhit\b|exhausted|truncat|cut.off)
+        - max.?(\w+.)?tokens.{0,30}(reached|\bhit\b|exhausted|truncat|cut.off)
+        - (output|completion).(token.)?(limit|cap|budget).{0,30}(reached|\bhit\b|exhausted|truncat|cut.off)
+        - length limit.{0,30}(reached|\bhit\b|exhausted|truncat|cut.off)
         - (output|response|reply|completion|generation|answer) (was |is |got )?(truncated|cut.(off|short))
         - token limit.{0,12} exceeded (before|while)
         - (输出|回复|回答|生成|响应).{0,14}截断|(输出|生成).{0,8}(达到|已达).{0,12}(上限|最大|限制)
@@ -218,7 +222,8 @@
     any:
       - error:
           matches:
-            - (tool|function).?(calls?|use|results?|responses?|outputs?|messages?).{0,70}(must (be followed|follow|be a response|have a corr|come|immediately)|preceed|preced|(no|without( a)?|missing) (\w+ )?(matching|corresponding))
+            - (tool|function).?(call|use|result|response|message).{0,70}(must (be followed|follow|come)|prece+d)
+            - (tool|function).?(call|use|result|response).{0,70}(no|without( a)?|have a) (\w+ )?(matching|corresponding)
             - role\W{1,4}tool\W.{0,60}(preced|preceed|response to|follow)|tool_use\W.{0,40}without.{0,8}tool_result
             - expected toolResult
             - no tool (output|call) found|(orphan\w*|dangling|unanswered|unmatched|unpaired) (tool|function)
@@ -258,7 +263,8 @@
         - (invalid|unknown|unexpected|unsupported) (message )?role|must alternate
         - (first|last|final|system) (message|turn|prompt).{0,30}(must|should|only|cannot)
         - (consecutive|successive) .{0,20}(messages|turns)|(start|begin|end) with a user
-        - (messages?|contents?|content blocks?|parts)\b.{0,40}(non.?empty|(not|cannot) be (empty|null|blank)|is (empty|blank))
+        - (messages?|contents?|content blocks?|parts)\b.{0,40}(non.?empty|(not|cannot) be (empty|null|blank))
+        - (messages?|contents?|content blocks?|parts)\b.{0,40}is (empty|blank)
         - at least one message
         - \b(messages|contents|input)(\.?\[\d+\]|\.\d+)|\Wmessages\W{1,3} ?\d
         - (invalid|malformed|illegal)\W{1,3}(messages?|conversation|chat history)\b

@@ -13,7 +13,8 @@
         - \bresolver\b.{0,30}(host|address|answer)|\w\.\w+\W? (did|does|could|would) ?(not|n.t) (be )?resolve
         - (resolv|resolution|look.?up)\w*.{0,20}\b(host|hostname|domain)\b
         - \bhost(name)?\b.{0,30}(is unknown|not known|not (be )?found)|Errno 1100[14]
-        - (not|n.t|failed to|unable to) (resolve|translate|look.?up) (the )?(host|domain|address|name|server|\W?[\w-]+\.[\w.-]+)
+        - (not|n.t|failed to|unable to) (resolve|translate|look.?up) (the )?(host|domain|address|name)
+        - (not|n.t|failed to|unable to) (resolve|translate|look.?up) (the )?(server|\W?[\w-]+\.[\w.-]+)
         - (host|hostname|domain|(remote|server) name)\b.{0,50}((not|n.t) (be )?resolve|unresolv|lookup fail)|DNSError
         - \bdns\b.{0,30}(error|look.?up|resol|fail|query|answer|time)|(resol|look|\bno\b)\w*.{0,25}\bdns\b
         - look.?up.{0,40}no (ip |such )?address
@@ -55,7 +56,8 @@
       matches:
         - \bE(CONNREFUSED|CONNRESET|PIPE|HOSTUNREACH|NETUNREACH)\b|UND_ERR_SOCKET|broken.?pipe|socket hang.?up
         - no route to host
-        - (connection|socket|transport|\bstream|\btcp)\b.{0,30}(torn|rejected|refused|reset|aborted|closed|dropped|lost|broken|terminated|severed|interrupted)
+        - (connection|socket|transport|\bstream|\btcp)\b.{0,30}(torn|rejected|refused|reset|aborted|closed)
+        - (connection|socket|transport|\bstream|\btcp)\b.{0,30}(dropped|lost|broken|terminated|severed|interrupted)
         - (refused|rejected|reset|closed|dropped|lost|terminated|aborted) (the |a |our )?(\w+ )?(connection|socket)
         - Connection(Refused|Reset|Aborted|Closed)|actively refused
         - (server|peer|remote|other end).{0,8}(disconnected|hung up|has gone away)|\bport \d.{0,25}(refused|closed)
@@ -85,8 +87,11 @@
         - error sending request|httpx\.(Read|Write)Error
         - (not|n.t|failed to|unable to) (connect|reach|establish)|connection attempts failed|unreachable
         - communications link
-        - \b(connect(ion|ing)?|network|socket|tunnel)\b[^:\n]{0,40}(fail|error|problem|issue|trouble|(not|n.t) (succeed|be (made|established|opened))|down\b|broke)
-        - (error|fail\w*|problem|trouble|\bno)\b[^:\n]{0,20}\b(connect(ion|ing)\b|network($|[^ ]| (access|request|call|layer|level)))
+        - \b(connect(ion|ing)?|network|socket|tunnel)\b[^:\n]{0,40}(fail|error|problem|issue|trouble)
+        - \b(connect(ion|ing)?|network|socket|tunnel)\b[^:\n]{0,40}(not|n.t) (succeed|be (made|established|opened))
+        - \b(connect(ion|ing)?|network|socket|tunnel)\b[^:\n]{0,40}(down\b|broke)
+        - (error|fail\w*|problem|trouble|\bno)\b[^:\n]{0,20}\bconnect(ion|ing)\b
+        - (error|fail\w*|problem|trouble|\bno)\b[^:\n]{0,20}\bnetwork($|[^ ]| (access|request|call|layer|level))
         - (not|n.t) be reached|not reachable|nothing (is )?listening
         - disconnect|\bstream\b.{0,30}(ended|broke|cut|stopped)|unexpected EOF|TypeError. terminated
         - 网络.{0,6}(错误|异常|故障|问题|中断|不通)|连接.{0,12}(失败|出错|错误|异常)|(无法|未能|不能).{0,4}连接|连不上
@@ -142,7 +147,8 @@
       - error_code: UNAVAILABLE  # Google, gRPC
       - error:
           matches:
-            - (service|server|temporarily|currently|backend|upstream|provider).{0,15}(unavailable|not available|\bdown\b|offline)
+            - (service|server|temporarily).{0,15}(unavailable|not available|\bdown\b|offline)
+            - (currently|backend|upstream|provider).{0,15}(unavailable|not available|\bdown\b|offline)
             - (unavailable|not available).{0,20}(now|moment|present|temporar|later)
             - (server|service|model|endpoint)\b.{0,20}(not ready|(starting|warming) up)|(服务|暂时?).{0,4}不可用
   advice: Retry with backoff, and check the service's status page if it lasts.
@@ -165,14 +171,16 @@
             - internal.?(server|service).?(error|exception)|server.?error|bad.?gateway|server (had|encountered) an
             - \b5xx\b
             - Model(Stream)?ErrorException
-            - (server|backend|runner|engine|upstream|inference)\b.{0,25}(crashed|died|dead|terminated|stopped|exited|quit)
+            - (server|backend|runner|engine|upstream|inference)\b.{0,25}(crashed|died|dead|terminated)
+            - (server|backend|runner|engine|upstream|inference)\b.{0,25}(stopped|exited|quit)
             - (server|backend|origin|upstream)\b[^:\n]{0,25}(unhandled|unexpected|unknown|internal) (exception|error|fault|failure)
             - (invalid|incomplete|bad|malformed|garbled) (response|reply).{0,20}(origin|upstream)
             - (origin|upstream).{0,30}(invalid|incomplete) (response|reply)
             - (error|fault|wrong|problem|failure).{0,25}on (our|the server.s|the provider.s|their) (side|end)
             - server.side (error|fault|failure)|(error|fault).{0,12}(inside|within|internal to) the (server|service)
             - (服务器?|服务端|系统|上游).{0,4}(内部)?(错误|异常|故障)|网关错误|开小差
-      - {place: model, error: {matches: 'internal.(error|failure)|内部错误|error.{0,20}(processing|handling) (your|the) request'}}
+      - place: model
+        error: {matches: 'internal.(error|failure)|内部错误|error.{0,20}(processing|handling) (your|the) request'}
   advice: Retry with backoff. If one request always fails, send its id to the service's owner.
   examples:
     fires:
@@ -228,7 +236,8 @@
     place: [model, tool]
     error:
       matches:
-        - (returned|sent|gave|answered with|responded with|received|got) (an? )?(empty|null|blank|no (data|content|choices|candidates|body))
+        - (returned|sent|gave|answered with) (an? )?(empty|null|blank|no (data|content|choices|candidates|body))
+        - (responded with|received|got) (an? )?(empty|null|blank|no (data|content|choices|candidates|body))
         - (response|reply|upstream \w+) (body )?(was|is|has|had|contained|contains) (empty|null|no )
         - empty (response|reply|completion)
         - unexpected (response|reply|payload) (shape|format|structure|schema)|(schema|shape|format) (has )?changed
@@ -263,7 +272,8 @@
     error:
       matches:
         - \b(no|zero|without( any| an?)?|empty|null|blank|missing|lack(s|ed|ing)( an?)?) \W?(\w+ )?(choices?|candidates?|generations?|completions?|content|chunks?|results?|output|text|data|body)\b
-        - \b(choices|candidates|generations?|completion|content|response|reply|output|results?|stream|body)\b[^:\n]{0,30}\b(empty|null|none|blank|nothing|absent)\b
+        - \b(choices|candidates|generations?|completion)\b[^:\n]{0,30}\b(empty|null|none|blank|nothing|absent)\b
+        - \b(content|response|reply|output|results?|stream|body)\b[^:\n]{0,30}\b(empty|null|none|blank|nothing|absent)\b
         - (returned|produced|yielded|came back( with)?|sent( back)?|gave( back)?) (nothing|empty|none)
         - \b(empty|null|blank) (\w+ )?(response|reply|answer|message|stream|payload)
         - \b(null|none|empty)\b.{0,20}\b(choices|candidates)\b|neither (text|content)|zero.(length|bytes?)|\b0 bytes

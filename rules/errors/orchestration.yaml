@@ -28,6 +28,7 @@
           matches:
             - (unknown|no such|unsupported|no handler for) (function|action|skill)
             - (function|action) \S+ (is )?not (found|registered|defined)|no handler
+    not: {error: {matches: '(unknown|unrecogni[sz]ed) tool(_| (type|choice|call id))'}}
   advice: Answer with the list of real tools, and remove names from the prompt that are not offered.
   examples:
     fires:
@@ -45,9 +46,11 @@
   when:
     error:
       matches:
-        - (\bno|\bnot|n.t|none of)( (an?|any|one|of|the|such|in|among|our|your|its|match|have|know|find|recogni[sz]e|known|registered|available|offered|listed|defined))* tools?\b($|[^ ]| (on|that|go|by|of|in|is|was|with|has|under|list|[a-z]+_))
+        - (\bno|n.t|none of)( (an?|any|one|of|the|such|in|among|have|know|find))* tools? (on|that|goes|by|under|list)
+        - (\bno|n.t|none of)( (an?|any|one|of|the|in|among))* (known|registered|available|offered|defined) tool
+        - (n.t|not) (one of|among|in) (the|our|your|its) tools
         - \btool name\b.{0,40}(\bno|n.t|unknown|invalid|match)
-        - \btool \S+ (is |was )?(unknown|unavailable|undefined|unregistered|missing from)
+        - \btool \S+ (is|was) (unknown|unavailable|undefined|unregistered|missing from)
         - (没有|无)(这个|该|此|叫.{1,30}的)工具|不在.{0,6}工具(列表|清单|集)
   advice: Compare the name with the tools that were offered, and answer with the list of real ones.
   examples:
@@ -87,13 +90,15 @@
         # pydantic-ai last
         - GraphRecursion|recursion.limit|max_?(turns|steps|iterations)|CallLimitExceeded
         - (request|tool_calls)_limit of
-        - \bmax(imum)?[ _](number of |allowed |\w+ )?(turns|steps|iter(ation)?s?|rounds|tool.calls|llm calls|hops|handoffs|auto.repl)
+        - \bmax(imum)?[ _](number of |allowed |\w+ )?(turns|steps|iter(ation)?s?|rounds)
+        - \bmax(imum)?[ _](number of |allowed |\w+ )?(tool.calls|llm calls|hops|handoffs|auto.repl)
         - \b(turn|step|iteration|round|tool.call|loop)s?[ _](limit|cap)|\b(turn|iteration|tool.call) budget
         - too many (\w+ )?(turns|steps|iterations|rounds|tool calls)
         - (after|exceeded|limit of|used all|within|all) \d+ (\w+ )?(turns|steps|iterations|rounds|tool calls)
         - recursed \d+|(轮次|轮数|步数|迭代).{0,4}(用[完尽]|耗尽)
         - \d+ (turns|(super)?steps|iterations|rounds)\b.{0,20}(without|never|\bno\b)|\d+ ?(步|轮|次迭代).{0,4}(仍|未|没)
-        - (limit|cap|maximum|ceiling|budget) (of|on|for) (\d+ )?(model calls|llm calls|tool calls|turns|steps|iterations|rounds|recursion)\b
+        - (limit|cap|maximum|ceiling|budget) (of|on|for) (\d+ )?(model calls|llm calls|tool calls|turns)\b
+        - (limit|cap|maximum|ceiling|budget) (of|on|for) (\d+ )?(steps|iterations|rounds|recursion)\b
         - model.call.limit
         - \b(turns|steps|iterations|rounds)\b[^:\n]{0,25}(used up|exhausted|exceeded|ran out|limit|maximum)
         - out of (turns|steps|iterations)
@@ -119,7 +124,8 @@
         - detected a.{0,12} loop|is looping
         - (same|identical) (tool|call|action|arguments|input).{0,40}(times|again|repeated|in a row)
         - repeat\w* .{0,20}(tool.call|action|same|identical)|reusing the same input
-        - \b(same|identical)\b.{0,60}(repeated|over and over|in a row|consecutive|(\d+|three|four|five|several|many) times)
+        - \b(same|identical)\b.{0,60}(repeated|over and over|in a row|consecutive)
+        - \b(same|identical)\b.{0,60}(\d+|three|four|five|several|many) times
         - (keeps?|kept) (repeating|calling|looping)|repetitive|in circles|back and forth|ping.pong
         - \bloop\b.{0,20}(detected|found)
         - no progress|死循环|陷入.{0,4}循环|循环调用|重复(调用|执行).{0,6}(相同|同一|工具)|检测到.{0,4}循环
@@ -143,9 +149,12 @@
         # LangGraph
         - InvalidUpdateError|CONCURRENT_GRAPH_UPDATE|one value per step
         - (wr[oi]te|update)\w* .{0,40}in the same (super)?step|without (a )?checkpointer
-        - \b(run|thread|session|workflow|task|conversation|graph|agent)\b.{0,40}(already (has an active|processing|running|active|completed|finished|closed|ended|terminated|cancell?ed|started)|is (still )?active)
-        - (cannot|can.t|not allowed|not permitted).{0,45}(in (the )?(current )?(state|status)|while .{0,25}(running|active|pending)|in (the )?\S+ state)
-        - (cannot|can.t|unable to)\b.{0,50}already (been )?(approved|rejected|closed|cancell?ed|completed|finished|shipped|resolved)
+        - \b(run|thread|session|workflow|graph|agent)\b.{0,40}(already (processing|running|started)|is (still )?active)
+        - \b(run|thread|session|workflow|task|conversation)\b.{0,40}already (complete|finish|closed|ended|cancel|termin)
+        - (cannot|can.t|not allowed|not permitted).{0,45}in (the )?(current )?(state|status)
+        - (cannot|can.t|not allowed|not permitted).{0,45}(while .{0,25}(running|active|pending)|in (the )?\S+ state)
+        - (cannot|can.t|unable to)\b.{0,50}already (been )?(approved|rejected|closed|cancell?ed)
+        - (cannot|can.t|unable to)\b.{0,50}already (been )?(completed|finished|shipped|resolved)
         - (request|call\w*|used?)\b.{0,20} before .{0,20}initiali[sz]
         - (session|server|client) (is |was )?not initiali[sz]ed|nothing to resume|no (pending )?interrupt
         - out of (order|sequence)

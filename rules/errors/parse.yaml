@@ -10,7 +10,8 @@
       matches:
         - JSON.?(Decode|Parse|Syntax)|json_invalid|Expecting (value|property name|\W{3} delimiter)
         - Unterminated string|Extra data. line
-        - (invalid|malformed|broken|bad|incomplete|not( a)?( valid)?|n.t valid|well.formed|no valid|unparse?able|illegal) JSON
+        - (invalid|malformed|broken|bad|incomplete|not( a)?( valid)?) JSON
+        - (n.t valid|well.formed|no valid|unparse?able|illegal) JSON
         - (not|n.t|failed to|unable to|error|while) (be )?(pars|decod|read|extract)\w*.{0,40}JSON
         - JSON.{0,20}(pars|decod|syntax)\w* ?(error|fail)
         - (in|after) JSON at|end of JSON|JSON.{0,12}(is )?(invalid|malformed)|looking for beginning of|trailing comma
@@ -118,7 +119,8 @@
             - (has|takes|accepts) no (param\w*|argument|field|option)
             - (not|n.t) (accept|take|have) (an? |the )?(\S+ )?(param|argument)
             - not a (valid|known) (param|argument|field)
-            - \w['"`] (is|are|was|were) (not (an? )?(\w+ )?(param|argument|field|propert|in the schema)|an? (unknown|unexpected)|unexpected)
+            - \w['"`] (is|are|was|were) not (an? )?(\w+ )?(param|argument|field|propert|in the schema)
+            - \w['"`] (is|are|was|were) (an? (unknown|unexpected)|unexpected)
             - \bno (param\w*|argument|field) (named|called)
             - (takes|accepts|allows) only\b.{0,40}(got|given|received)|property \S+ should not exist
             - schema (does ?)?(not|n.t) (define|list|declare|allow|have|know)
@@ -147,9 +149,11 @@
           matches:
             - field required|type=missing|required (property|field|param\w*|argument|key|input)|received undefined
             - \WRequired\W*$
-            - (missing|lacks?|omitted|without)[ _](an? |the )?(\S+ ){0,2}(field|param|arg|propert|key\b|keys|value|input)
+            - (missing|lacks?|omitted|without)[ _](an? |the )?(\S+ ){0,2}(field|param|arg|propert)
+            - (missing|lacks?|omitted|without)[ _](an? |the )?(\S+ ){0,2}(key\b|keys|value|input)
             - missing.required
-            - (field|param\w*|argument|property|key)\b.{0,35}(missing|required|mandatory|not (provided|supplied|given)|absent|omitted)
+            - (field|param\w*|argument|property|key)\b.{0,35}(missing|required|mandatory)
+            - (field|param\w*|argument|property|key)\b.{0,35}(not (provided|supplied|given)|absent|omitted)
             - \w['"`]? (is|are) (required|mandatory)|(\w['"`]|_\w+) is missing
             - must be (provided|supplied|specified|present)|to be present|missing\W{1,3}['"`]\w
             - forgot to|no (value|input|argument)s? (was |were )?(given|provided|supplied|passed|for)
@@ -180,7 +184,8 @@
       matches:
         - input should (be|have|match)|type=\w+_(type|parsing|mismatch)|invalid.(type|enum|literal)|type.?mismatch
         - (wrong|incorrect) type
-        - not (of type|one of|an? (valid |allowed )?(int|number|float|string|bool|array|list|object|date|email|uuid|enum|option|choice))
+        - not (of type|one of)
+        - not an? (valid |allowed )?(int|number|float|string|bool|array|list|object|date|email|uuid|enum|option|choice)
         - has type .{0,20}should be
         - (expected|expects|wanted|requires)\W{1,3}(an? |type )?\W?(int|num|float|str|bool|array|list|object|dict|one of|date)\w*.{0,30}(got|received|found|given|but|not)
         - (expected|should be|declared) as \W?(int|num|float|str|bool|array|list|object)
@@ -189,7 +194,10 @@
         - (should|must) (have|contain) at (most|least)|(?-i:YYYY)
         - (needs|takes|wants|accepts only) an? (int|number|string|bool|array|list|object)
         - (not|n.t) (among|in) the (accepted|allowed|valid|permitted|supported)
-        - (must|should|has to|needs to) (be|match) (an? |of type |equal to )?(valid|int|number|numeric|float|string|bool|array|list|object|one of|between|positive|greater|less|at (least|most)|pattern|format|absolute|[<>]|in the)
+        - (must|should|has to|needs to) (be|match) (an? |of type |equal to )?(valid|int|number|numeric|float|string)
+        - (must|should|has to|needs to) (be|match) (an? |of type |equal to )?(bool|array|list|object|one of|between)
+        - (must|should|has to|needs to) (be|match) (an? |of type |equal to )?(positive|greater|less|at (least|most))
+        - (must|should|has to|needs to) (be|match) (an? |of type |equal to )?(pattern|format|absolute|[<>]|in the)
         - invalid (value|date|format) for|(greater|less) than the (max|min)imum
         - (not|n.t) match (the )?(\w+ )?(pattern|format)|(allowed|valid|permitted) (values|options)
         - \b(got|received|given|found|is) an? \W?(str|int|num|float|bool|array|list|object|dict)\w*.{0,30}(expected|needed|required|instead|should)
@@ -252,8 +260,10 @@
       - error: {matches: '\b(arg(ument)?s?|param(eter)?s?|fields?|propert(y|ies)|kwargs?)\b|参数|字段'}
       - error:
           matches:
-            - \b(unknown|unexpected|unrecogni[sz]ed|undeclared|surplus|superfluous|extra|stray|invented)\b[^:\n]{0,25}(arg|param|field|propert|key)
-            - (not|n.t) (an? |one of the )?(accepted|recogni[sz]e|known|declared|defined|part of|belong|in (the|its) (schema|signature))
+            - \b(unknown|unexpected|unrecogni[sz]ed|undeclared)\b[^:\n]{0,25}(arg|param|field|propert|key)
+            - \b(surplus|superfluous|extra|stray|invented)\b[^:\n]{0,25}(arg|param|field|propert|key)
+            - (not|n.t) (an? |one of the )?(accepted|recogni[sz]e|known|declared|defined)
+            - (not|n.t) (an? |one of the )?(part of|belong|in (the|its) (schema|signature))
             - 不接受|不认识|多余
   advice: Compare the call with the tool's schema, and list the valid names in the error.
   examples:
@@ -301,7 +311,8 @@
         all:
           - error: &own-output
               matches:
-                - (output|result|return value|structured.content).{0,12}(validation|schema|(failed|did not|does not) (valid|match|conform))
+                - (output|result|return value|structured.content).{0,12}(validation|schema)
+                - (output|result|return value|structured.content).{0,12}(failed|did not|does not) (valid|match|conform)
                 - ResponseValidation|validation errors? for \w*(Output|Result|Response)\b
                 - invalid (tool )?(output|structured content)
           - error: *missing

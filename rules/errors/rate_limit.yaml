@@ -30,7 +30,6 @@
 - id: quota-exhausted
   title: the account is out of credit
   category: rate_limit.quota
-  confidence: certain
   priority: 82
   when:
     any:
@@ -49,7 +48,8 @@
       - error:
           matches:
             - (insufficient|not enough|out of|no( more| remaining)?|low on|more|negative).(\w+.)?(credits?|quota)\b
-            - \b(credits?|prepaid|prepayment)\b.{0,30}(too low|insufficient|exhausted|depleted|used up|r[au]n out|expired)
+            - \b(credits?|prepaid|prepayment)\b.{0,30}(too low|insufficient|exhausted)
+            - \b(credits?|prepaid|prepayment)\b.{0,30}(depleted|used up|r[au]n out|expired)
             - (used|spent|consumed|exhausted|depleted) .{0,30}\bcredits|exceeded your current.{0,8} quota
             - (spend(ing)?|billing|cost|credit).?(hard.)?(limit|cap|ceiling)\b.{0,40}(reached|exceeded|hit)
             - (reached|exceeded|hit|over) .{0,30}(spend(ing)?|billing|cost).(hard.)?(limit|cap|ceiling)
@@ -68,9 +68,11 @@
       - error:
           matches:
             - (insufficient|not enough|negative|zero|low).(\w+.)?balance|余额.{0,6}(不足|用[完尽]|耗尽|为 ?[0零负])
-            - \b(balance|wallet)\b.{0,25}(too low|insufficient|not enough|exhausted|depleted|empty|zero|negative|r[au]n out)
+            - \b(balance|wallet)\b.{0,25}(too low|insufficient|not enough|exhausted)
+            - \b(balance|wallet)\b.{0,25}(depleted|empty|zero|negative|r[au]n out)
         not: {error: {matches: 'transfer|withdraw|\bcard\b|转账|提现'}}
-      - {place: model, error: {matches: '\b(funds|payment|unpaid|overdue|prepaid|recharge)\b|card on file|key limit|扣费|充值|余额'}}
+      - place: model
+        error: {matches: '\b(funds|payment|unpaid|overdue|prepaid|recharge)\b|card on file|key limit|扣费|充值|余额'}
   advice: Add credit or switch keys. This can arrive as a 429, a 400 or a 500, but backing off will not help.
   examples:
     fires:
@@ -155,7 +157,8 @@
               matches:
                 - concurren|simultaneous|in.?flight|in parallel|parallel.(req|call|sess|job|stream|conn|slot)
                 - at (a|the same|one) time|at once
-                - (active|open|running|outstanding|pending|ongoing) (requests|sessions|connections|streams|jobs|generations)
+                - (active|open|running|outstanding|pending|ongoing) (requests|sessions|connections)
+                - (active|open|running|outstanding|pending|ongoing) (streams|jobs|generations)
                 - (requests|sessions|streams|jobs|generations) (are |still |already )?(running|open|active|outstanding|in progress|under way)
                 - (only|at most) (one|\d+) (request|generation|job|stream|session)s? .{0,15}(active|running|open|in progress)
                 - 并发|在途|同时(进行|处理|请求|运行|发起)

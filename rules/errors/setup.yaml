@@ -1,7 +1,6 @@
 - id: unknown-model
   title: the model or deployment does not exist
   category: setup.unknown_model
-  confidence: certain
   priority: 75
   when:
     any:
@@ -9,8 +8,13 @@
       - error:
           matches:
             - (model|deployment|engine).?(not.?(found|exist)|decommissioned|deprecated)  # OpenAI, Azure, DeepSeek, Groq
-            - \b(model|deployment|engine)s?(/\S+| (name|id|identifier|version))?:?( \S+| for this \w+)? (is |was |has |does ?|could )?(not (be )?(found|exist|a valid|recogni|known|served|deployed)|n.t exist|(been )?(retired|deprecated|decommissioned|removed|discontinued|sunset|shut down)|no longer|invalid|unknown)
-            - (unknown|invalid|unsupported|unrecogni[sz]ed|no such|not a valid|not found the|(not|n.t) find( the| a)?)[ _](model|deployment)(\b[^ ]|$| (name|id)|_| \S*[\d'"`-])
+            - \b(model|deployment)s?( name| id)?:?( \S+)? (is |was |does ?|could )?(not|n.t) (be )?(found|exist|known)
+            - \b(model|deployment)( \S+)? (is|was|has been) (retired|deprecated|decommissioned|removed|discontinued)
+            - \bmodel( name| id| identifier)?( \S+)? is (invalid|unknown|no longer|not (a valid|recogni|served))
+            - \bmodels/\S+ is not found|deployment for this \w+ does not exist
+            - (unknown|invalid|unsupported|unrecogni[sz]ed)[ _](model|deployment)(\b[^ ]|$| (name|id)|_| \S*[\d'"`-])
+            - (no such|not a valid|not found the)[ _](model|deployment)(\b[^ ]|$| (name|id)|_| \S*[\d'"`-])
+            - (not|n.t) find( the| a)?[ _](model|deployment)(\b[^ ]|$| (name|id)|_| \S*[\d'"`-])
             # OpenRouter, LiteLLM, Ollama
             - no (model|deployment) (named|called|with|matching)|no endpoints found for|LLM Provider NOT provided
             - try pulling it
@@ -43,10 +47,13 @@
     place: [model, agent]
     error:
       matches:
-        - \b(model|deployment)s?\b[^:\n]{0,60}(not (be )?(found|exist|listed|known|recogni|offered|served|loaded|pulled|installed|available)|(not|n.t) (in|on|among) (our|the) |n.t exist|no longer)
-        - \b(model|deployment)s?\b[^:\n]{0,60}(is unknown|unknown to|unrecogni|retired|deprecated|discontinued|withdrawn|\bno (\w+ )?(provider|channel|endpoint|route))
+        - \b(model|deployment)s?\b[^:\n]{0,60}not (be )?(found|exist|listed|known|recogni|offered|served|loaded|pulled|installed|available)
+        - \b(model|deployment)s?\b[^:\n]{0,60}((not|n.t) (in|on|among) (our|the) |n.t exist|no longer)
+        - \b(model|deployment)s?\b[^:\n]{0,60}(is unknown|unknown to|unrecogni|retired|deprecated|discontinued)
+        - \b(model|deployment)s?\b[^:\n]{0,60}(withdrawn|\bno (\w+ )?(provider|channel|endpoint|route))
         - (\bno|unknown|unrecogni[sz]ed|retired|non.?existent|not a (known|supported))( such \w+ as| \w+)? (model|deployment)s?\b($|[^ ]| (named|called|with|by|match|is|was|for|at|in|id|name|['\x22`]|\S*\d))
-        - (\bno (\w+ )?(provider|channel|endpoint|route)s?|(not|n.t) (find|know|recogni[sz]e|offer|serve|support))\b[^:\n]{0,40}\bmodel\b
+        - \bno (\w+ )?(provider|channel|endpoint|route)s?\b[^:\n]{0,40}\bmodel\b
+        - (not|n.t) (find|know|recogni[sz]e|offer|serve|support)\b[^:\n]{0,40}\bmodel\b
         - \bmodel( \S+)? is (not supported|unsupported)
         - model (name|id)\b.{0,30}(wrong|incorrect|not valid|invalid|misspel|typo|removed)
         - (supported|available|valid) model(s| names)
@@ -71,7 +78,9 @@
       - all:
           - error:
               matches:
-                - \b(temperature|top_[pk]|max(imum)?.?(\w+.)?tokens|\w+_penalty|logprobs|logit_bias|stop.sequences|stop\b.{0,25}sequences|seed|tool_choice|response_format|reasoning.effort|budget_tokens|\w+_thinking|thinking.(budget|mode|type)|tool choice|stream_options|parallel_tool_calls)\b
+                - \b(temperature|top_[pk]|max(imum)?.?(\w+.)?tokens|\w+_penalty|logprobs|logit_bias|stop.sequences)\b
+                - \b(stop\b.{0,25}sequences|seed|tool_choice|response_format|reasoning.effort|budget_tokens)\b
+                - \b(\w+_thinking|thinking.(budget|mode|type)|tool choice|stream_options|parallel_tool_calls)\b
           - error:
               matches:
                 - must|should|invalid|support|allowed|permitted|range|too (large|high|small)|at (most|least)|cannot
@@ -83,7 +92,10 @@
             - \btools(\[\d+\]|\.\d+)|function_declarations|too many tools|['"`]tools['"`]\W+(array|at most)
             - (not|n.t) support (\w+ )?(tools?|function|vision|image|json|stream|thinking|structured)
             - support tool use|tool.call.parser
-            - (tools?|tool.(use|call\w*)|function.call\w*|vision|images?|image input|json.(mode|schema)|streaming|thinking|structured outputs?)\W{1,2}(is|are)?( ?not |n.t | ?un)(supported|enabled|available)
+            - (tools?|tool.(use|call\w*))\W{1,2}(is|are)?( ?not |n.t | ?un)(supported|enabled|available)
+            - (function.call\w*|vision|images?)\W{1,2}(is|are)?( ?not |n.t | ?un)(supported|enabled|available)
+            - (image input|json.(mode|schema)|streaming)\W{1,2}(is|are)?( ?not |n.t | ?un)(supported|enabled|available)
+            - (thinking|structured outputs?)\W{1,2}(is|are)?( ?not |n.t | ?un)(supported|enabled|available)
             - 不支持.{0,4}(工具|函数|图[片像]|流式|思考|function)
     not: {error: {matches: 'tokens? (per|a) |rate.?limit|(number of|total) tokens'}}
   advice: Remove or correct the parameter that the message names. Models differ in what they accept.
@@ -102,7 +114,8 @@
     any:
       - error:
           matches:
-            - (unsupported|unknown|unrecogni[sz]ed|unexpected)[ _](request |keyword )?(param|argument|field|value|option|name)
+            - (unsupported|unknown)[ _](request |keyword )?(param|argument|field|value|option|name)
+            - (unrecogni[sz]ed|unexpected)[ _](request |keyword )?(param|argument|field|value|option|name)
             - (param(eter)?|argument|option|field)\W{1,3}\w+\W{1,3}(is )?(not (supported|allowed)|invalid|out of range)
             - 不支持.{0,20}参数|参数 ?\W?[a-z_]+.{0,8}(不支持|无效|非法|超出)
             - '[a-z_]+ ?参数.{0,4}(不支持|无效|非法|不合法|超出)'

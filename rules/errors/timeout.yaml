@@ -54,7 +54,8 @@
         - WinError 10060
         - (connect(ing|ion)? to|dial(ing)?|handshake|establish\w*)\b.{0,90}(timed.out|time.?out\b[^=]|timeout$)
         - (timed.out|time.?out).{0,25}(connecting|to connect|establish|handshake|dialing|opening a)
-        - (timed.out|time.?out|gave up).{0,30}(connect(ion)?\b.{0,15}(set.?up|establish|phase|attempt)|(open|establish|set)\w* .{0,12}(tcp|socket|connection))
+        - (timed.out|time.?out|gave up).{0,30}connect(ion)?\b.{0,15}(set.?up|establish|phase|attempt)
+        - (timed.out|time.?out|gave up).{0,30}(open|establish|set)\w* .{0,12}(tcp|socket|connection)
         - (?-i:\bSYN\b)|(connect|connection) (phase|attempt|set.?up).{0,30}(timed.out|time.?out|too long|exceeded|took)
         - connect(ing|ion)\b[^:\n]{0,30}took (more|longer|over|too)|[秒s] ?内.{0,6}(建立连接|连上|连接)
         - (not|n.t|unable to|failed to) (connect|establish|open a).{0,50}(within|in time)|ServerSelectionTimeout
@@ -83,10 +84,12 @@
           matches:
             - watchdog|wall.?(clock|time)|time.?(budget|limit)|TimeLimitExceeded
             - max(imum)?.(\w+.)?(execution|run|running).?(time|duration)|max(imum)?.duration
-            - \b(step|run|task|agent|workflow|job|node|execution|turn|overall|global|total|activity|command|script|process|sandbox|cell)\b[^:\n]{0,30}(timed.out|time.?out\b)
+            - \b(step|run|task|agent|workflow|job|node|execution|turn|overall)\b[^:\n]{0,30}(timed.out|time.?out\b)
+            - \b(global|total|activity|command|script|process|sandbox|cell)\b[^:\n]{0,30}(timed.out|time.?out\b)
             - (step|run|task|agent|workflow|node|execution)_?(time.?out|deadline)|ran (for )?(longer|too long)
             - (allott?ed|allowed) time
-            - (killed|terminated|cancell?ed|stopped|halted)\b.{0,30}(after|at|at the) \d+(\.\d+)?[ -]?(s\b|ms|m\b|sec|min)
+            - (killed|terminated)\b.{0,30}(after|at|at the) \d+(\.\d+)?[ -]?(s\b|ms|m\b|sec|min)
+            - (cancell?ed|stopped|halted)\b.{0,30}(after|at|at the) \d+(\.\d+)?[ -]?(s\b|ms|m\b|sec|min)
             - TimeoutExpired
             - (timed.out|time.?out)\b[^:\n]{0,25}\b(running|executing|execution|command|script)\b|r[au]n out of time
             - \b(ran|running)\b.{0,20}(past|over|beyond) .{0,12}\d ?(s|ms|m|sec\w*|min\w*)\b
