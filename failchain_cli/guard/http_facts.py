@@ -30,7 +30,8 @@ def with_causes(source: Any) -> Iterator[Any]:
         yield source
         if not isinstance(source, BaseException):
             return
-        source = source.__cause__ or (None if source.__suppress_context__ else source.__context__)
+        wrapped = next((each for each in source.args if isinstance(each, BaseException)), None)
+        source = source.__cause__ or wrapped or (None if source.__suppress_context__ else source.__context__)
 
 
 def _facts_on(holder: Any, now: float) -> dict[str, Any]:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from traceback import TracebackException
 from typing import Any
 
 from failchain_cli.chains.chain import Chain
@@ -17,7 +16,7 @@ from failchain_cli.guard.result import ToolResult
 from failchain_cli.guard.validators import Validator
 from failchain_cli.guard.watchdog import Outcome, Raised, TimedOut
 from failchain_cli.record.forks import lock_held_across_forks
-from failchain_cli.record.snapshot import snapshot, snapshot_of_error, valid_text
+from failchain_cli.record.snapshot import formatted, snapshot, snapshot_of_error, valid_text
 from failchain_cli.rulebook.files import find_rule_files
 from failchain_cli.rulebook.load import load_rulebook
 from failchain_cli.rulebook.rule import Rulebook
@@ -26,6 +25,7 @@ from failchain_cli.rulebook.rule import Rulebook
 DEADLINE = "timeout.deadline"
 BAD_DATA = "dependency.bad_data"
 
+_BODY_SHOWN = 500
 _asking_rules = lock_held_across_forks()  # a rulebook's caches are not made for threads
 
 
@@ -113,6 +113,8 @@ class Judge:
             cause = classify(facts, self.rulebook)
             advice = filled_in(cause.match.rule.advice, cause.match) if cause.match else ""
             message = told.message or message_of(facts) or ""
+        if body := judgement.meta.get("response_body"):  # where a service says which argument it refused
+            message = f"{message}: {' '.join(body.split())[:_BODY_SHOWN]}"
         category, recovery = told.category or cause.category, cause.recovery
         if category == UNCLASSIFIED and told.code in CATEGORIES:
             category = told.code
@@ -154,8 +156,7 @@ def _own_verdict(value: Any) -> ToolResult:
 
 
 def _text_of(error: Exception) -> str:
-    taken = snapshot_of_error(error)
-    return "".join(taken.format()).rstrip() if isinstance(taken, TracebackException) else str(taken)
+    return str(formatted(snapshot_of_error(error)))
 
 
 def _as_text(value: Any) -> str | None:

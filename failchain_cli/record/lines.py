@@ -11,8 +11,9 @@ from failchain_cli.core.jsontext import encode, is_json, parse
 from failchain_cli.core.masking import Masker
 from failchain_cli.record.entry import Entry, Item, Run, RunEnd
 from failchain_cli.record.held import HeldLines
-from failchain_cli.record.snapshot import Snapshot, valid_text
+from failchain_cli.record.snapshot import Snapshot, formatted, valid_text
 
+_LONGEST_ERROR = 1_000_000  # past this it is a dumped payload, and could make the line too long to read back
 _with_sorted_keys = msgspec.json.Encoder(order="sorted").encode
 
 
@@ -84,10 +85,14 @@ class LineMaker:
             "status": entry.status,
             "duration_ms": entry.duration_ms and round(entry.duration_ms, 3),
             **kept,
-            "error": self._whole(_formatted(entry.error)),
+            "error": self._error(entry.error),
             "meta": meta,
         }
         return record, amendment
+
+    def _error(self, taken: Snapshot | TracebackException) -> msgspec.Raw | str | None:
+        error = self._whole(formatted(taken))
+        return _ends_of(error, _LONGEST_ERROR) if isinstance(error, str) and len(error) > _LONGEST_ERROR else error
 
     def _whole(self, taken: Snapshot) -> msgspec.Raw | str | None:
         if isinstance(taken, bytes):
@@ -98,10 +103,7 @@ class LineMaker:
         text = taken.decode() if isinstance(taken, bytes) else valid_text(taken)
         masked = self._masker.text(text)
         stays_json = isinstance(taken, bytes) and (masked == text or is_json(masked))
-        short = None
-        if len(masked) > max(self._keep_whole, self._shorten_to):
-            tail = self._shorten_to // 4
-            short = f"{masked[: self._shorten_to - tail - 1]}…{masked[len(masked) - tail :]}"
+        short = _ends_of(masked, self._shorten_to) if len(masked) > max(self._keep_whole, self._shorten_to) else None
         return _Value(msgspec.Raw(masked) if stays_json else masked, short, len(text.encode()))
 
     def _salted_digest(self, taken: str | bytes) -> str:
@@ -112,8 +114,9 @@ class LineMaker:
         return self._masker.meta({key: value for key, value in meta.items() if value is not None})
 
 
-def _formatted(error: Snapshot | TracebackException) -> Snapshot:
-    return "".join(error.format()).rstrip() if isinstance(error, TracebackException) else error
+def _ends_of(text: str, length: int) -> str:
+    tail = length // 4
+    return f"{text[: length - tail - 1]}…{text[len(text) - tail :]}"
 
 
 def _line(record: dict[str, Any]) -> bytes:

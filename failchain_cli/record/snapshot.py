@@ -11,6 +11,7 @@ import msgspec
 Snapshot = str | bytes | None
 
 UNRECORDABLE = "<unrecordable value>"
+_NO_ERROR = (b"false", b"0", b"{}", b"[]")
 _WHOLE_GROUP = 1000  # Python would stop at 15 members and 10 levels
 
 
@@ -70,10 +71,14 @@ def valid_text(text: str) -> str:
 def snapshot_of_error(error: Any) -> Snapshot | TracebackException:
     """An exception without its frames' variables. Source lines are looked up later, off the agent's thread."""
     if not isinstance(error, BaseException):
-        return snapshot(error)
+        return None if (taken := snapshot(error)) in _NO_ERROR else taken
     try:
         return TracebackException.from_exception(
             error, lookup_lines=False, max_group_width=_WHOLE_GROUP, max_group_depth=_WHOLE_GROUP
         )
     except Exception:
         return type(error).__name__
+
+
+def formatted(error: Snapshot | TracebackException) -> Snapshot:
+    return "".join(error.format()).rstrip() if isinstance(error, TracebackException) else error

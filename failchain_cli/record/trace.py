@@ -37,7 +37,7 @@ class Trace:
         self._run = Run(self.trace_id, snapshot_of_meta(meta))
         self._numbers = itertools.count(1)
         # An id that was given may be in use elsewhere too, and the steps of the two must not be joined.
-        self._prefix, self._forks = _random_letters() if trace_id else "", writer.forks
+        self._prefix, self._forks = _random_prefix() if trace_id else "", writer.forks
         self._latest_start = 0.0
         self._scope: Scope | None = None
 
@@ -113,7 +113,7 @@ class Trace:
 
     def _begin(self, stage: str, name: str | None, input_value: Any, meta: dict[str, Any], ago: float = 0) -> Entry:
         if self._forks != self._writer.forks:  # the parent goes on counting from the same number
-            self._prefix, self._forks = _random_letters(), self._writer.forks
+            self._prefix, self._forks = _random_prefix(), self._writer.forks
         # Steps keep the order in which they were recorded, even if the clock is set back.
         began = self._latest_start = max(self.clock.time() - ago, self._latest_start + _TICK)
         return Entry(
@@ -220,6 +220,6 @@ def _size_of(entry: Entry) -> int:
     return len(entry.input or "") + len(entry.output or "") + len(entry.meta)
 
 
-def _random_letters() -> str:
+def _random_prefix() -> str:
     """Not from `random`, whose sequence the agent may have seeded."""
-    return "".join("bcdfghjklmnpqrstvwxz"[byte % 20] for byte in os.urandom(4))
+    return "".join("bcdfghjklmnpqrstvwxz"[byte % 20] for byte in os.urandom(3)) + "-"

@@ -30,7 +30,6 @@ class Writer:
         self._closed = False
         self.forks = 0
         self._reset()
-        self._start()
         _open_writers.add(self)
 
     def _reset(self) -> None:
@@ -82,6 +81,7 @@ class Writer:
         self.losses.report()
 
     def _start(self) -> None:
+        """Not before the first line: a recorder is often made at import, before its process has forked."""
         try:
             threading.Thread(target=self._drain, name="failchain-recorder", daemon=True).start()
         except RuntimeError:  # out of threads; the next line tries again

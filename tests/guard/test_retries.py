@@ -81,6 +81,7 @@ def test_what_only_a_person_can_mend_stops_at_once(run, service, call, reply, ca
     result = call(Guard(run.trace, reflect=reflected.append), service.fetch, side_effects=False)
     assert (result.code, result.retryable, result.needs_human) == (category, False, True)
     assert (service.requests, reflected) == (1, [])
+    assert reply[1] in result.message
     assert run.verdict().category == category
 
 
@@ -100,6 +101,7 @@ def test_a_timeout_gets_one_more_try_with_a_longer_limit(run, service, call):
         (ConnectionResetError("reset by peer"), {"side_effects": False}, 3),
         (ConnectionResetError("reset by peer"), {"side_effects": True, "idempotency_key": "k"}, 3),
         (ConnectionRefusedError("refused"), {}, 3),
+        (OSError(ConnectionRefusedError("connection refused")), {}, 3),
         (RuntimeError("503 Service Unavailable"), {}, 3),
         (RuntimeError("503 Service Unavailable"), {"side_effects": True}, 1),
     ],

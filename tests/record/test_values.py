@@ -76,6 +76,14 @@ def test_a_retry_that_succeeds_costs_no_snapshots(log):
     assert amendments(log) == []
 
 
+def test_an_error_is_kept_whole_up_to_a_million_characters_and_a_blank_one_is_none(log):
+    with Recorder(log) as recorder, recorder.trace() as trace:
+        for error in (LONG, LONG * 300, "", False, {}):
+            trace.record("tool_execute", error=error)
+    assert [len(line.get("error", "")) for line in lines_of(log)] == [len(LONG), 1_000_000, 0, 0, 0]
+    assert [line["status"] for line in lines_of(log)] == ["error"] * 2 + ["ok"] * 3
+
+
 def test_the_snapshot_buffer_gives_up_its_oldest(log):
     with Recorder(log, snapshot_bytes=12_000) as recorder, recorder.trace() as trace:
         for _ in range(10):

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -130,6 +131,20 @@ def test_forked_children_write_their_own_steps_and_none_of_the_parents(log):
     assert run_python(script, log).returncode == 0
     assert Counter(line["name"] for line in closed_steps(log)) == {"parent": 800, "child": 4}
     assert len({line["step_id"] for line in closed_steps(log)}) == 804
+
+
+@posix_only
+@pytest.mark.parametrize("method", ["spawn", "forkserver"])
+def test_a_worker_that_makes_its_recorder_at_import_flushes_as_it_ends(log, tmp_path, method):
+    (script := tmp_path / "batch.py").write_text(
+        "import multiprocessing\n"
+        "from failchain_cli.record import Recorder\n"
+        f"recorder = Recorder({str(log)!r})\n"
+        "def work(): recorder.trace().record('plan', 'done')\n"
+        f"if __name__ == '__main__': multiprocessing.get_context({method!r}).Process(target=work).start()\n"
+    )
+    subprocess.run([sys.executable, script], check=True, timeout=60)
+    assert len(lines_of(log)) == 1
 
 
 def test_a_kill_leaves_the_started_line(log):
