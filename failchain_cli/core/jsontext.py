@@ -35,6 +35,14 @@ def is_json(text: str) -> bool:
     return True
 
 
+def refuse_deeper(value: Any, levels: int) -> None:
+    if isinstance(value, dict | list):
+        if not levels:
+            raise RecursionError
+        for item in value.values() if isinstance(value, dict) else value:
+            refuse_deeper(item, levels - 1)
+
+
 def dump(value: Any) -> str:
     return encode(value).decode()
 

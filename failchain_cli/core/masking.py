@@ -7,7 +7,8 @@ from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
-from failchain_cli.core.jsontext import as_text, dump, encode, is_json, parse
+from failchain_cli.core.jsontext import as_text, dump, encode, is_json, parse, refuse_deeper
+from failchain_cli.core.limits import NESTING
 from failchain_cli.core.patterns import PatternSet, compiled
 from failchain_cli.core.step import Step
 from failchain_cli.core.vocabulary import IDENTITY_META, NUMERIC_META
@@ -75,10 +76,13 @@ class Masker:
         return blake2b(text.encode(errors="replace"), key=self._salt, digest_size=8).hexdigest()
 
     def step(self, step: Step) -> None:
-        """Mask a step in place."""
+        """Mask a step in place. Raises RecursionError when its meta is nested past the limit."""
         everything = f"{step.input}\n{step.output}\n{step.error}\n{step.name}\n{step.stage}"
         ids = f"\n{step.trace_id}\n{step.step_id}\n{step.parent_id}\n"
-        if not self._masks or not self._may_hold_secrets((everything + ids).encode() + encode(step.meta)):
+        meta = encode(step.meta)
+        if len(meta) > 2 * NESTING and meta.count(b"[") + meta.count(b"{") > NESTING:
+            refuse_deeper(step.meta, NESTING)
+        if not self._masks or not self._may_hold_secrets((everything + ids).encode() + meta):
             return
         if step.input and (masked := self.text(step.input)) != step.input:
             step.meta.setdefault("input_digest", self.digest(step.input))

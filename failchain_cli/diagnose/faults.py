@@ -80,8 +80,11 @@ def _wrapped_by(step: Facts, cause: Cause, faults: list[Fault], last_work: Facts
             return fault
     if not faults or (last_work and last_work.order > faults[-1].steps[-1].order):
         return None
-    is_around_it = bool(step.children)
-    return faults[-1] if is_around_it or cause.tells_little or cause.category == faults[-1].cause.category else None
+    latest = faults[-1].cause
+    is_a_second_report = step.stage is None and latest.match is None  # a logger's line about the same failure
+    if step.children or is_a_second_report or cause.tells_little or cause.category == latest.category:
+        return faults[-1]
+    return None
 
 
 def _says_more(outer: Cause, inner: Cause) -> bool:
@@ -89,7 +92,7 @@ def _says_more(outer: Cause, inner: Cause) -> bool:
     if outer.match is None:
         return False
     if inner.tells_little:
-        return inner.match is None and outer.match.rule.role != "ending" or not outer.tells_little
+        return (inner.match is None and outer.match.rule.role != "ending") or not outer.tells_little
     same_status = not set(outer.step.http_status or ()).isdisjoint(inner.step.http_status or ())
     same_class = outer.category.partition(".")[0] == inner.category.partition(".")[0]
     return outer.priority > inner.priority and not outer.tells_little and (same_status or same_class)

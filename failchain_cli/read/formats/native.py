@@ -37,6 +37,7 @@ _FOREIGN_KEYS = frozenset(
         *("start_time", "starttime", "end_time", "parent_run_id"),
     }
 )
+_ERROR_LEVELS = frozenset({"error", "critical", "fatal", "severe"})
 
 # The chain of a record without an id, until grouping by user and time gives it one.
 UNGROUPED = ""
@@ -84,10 +85,21 @@ def _under_own_names(record: Record) -> Record:
             fields[field] = record[name]
             if name.endswith("_summary"):
                 meta["shortened"] = True
+    _read_log_message(fields, meta)
     if record.get("tool") and not fields.get("stage"):
         fields["stage"] = "tool_execute"
     fields["meta"] = meta | _as_map(fields.get("meta"))
     return fields
+
+
+def _read_log_message(fields: Record, meta: Record) -> None:
+    """A logger's `message` is the step's error at an error level, and otherwise its output."""
+    key = next((key for key in ("message", "msg") if meta.get(key)), None)
+    if str(meta.get("level") or meta.get("levelname")).lower() in _ERROR_LEVELS:
+        fields["error"] = fields.get("error") or meta.pop(key or "", None)
+        fields.setdefault("status", "error")
+    elif key and "output_value" not in fields:
+        fields["output_value"] = meta.pop(key)
 
 
 def _step(fields: Record, options: ReadOptions) -> Step:
@@ -117,7 +129,7 @@ def _step(fields: Record, options: ReadOptions) -> Step:
         step.status = _status(word, meta, options)
     if type(output) is dict and "success" in output:
         _read_tool_result(step, output)
-    if "traceback" in meta:
+    if "traceback" in meta and (step.error or step.status == "error"):
         _join_traceback(step)
     if "event" in meta and str(meta["event"]).lower() == "watchdog_timeout":
         step.error = f"watchdog_timeout: {step.error}" if step.error else "watchdog_timeout"
@@ -188,7 +200,9 @@ def _join_traceback(step: Step) -> None:
     traceback = "\n".join(map(str, frames)) if isinstance(frames, list) else str(frames)
     if "\n" not in traceback.strip() and step.error and step.error not in traceback:
         traceback = f'  File "", line 0\n    {traceback.strip()}'  # the line that raised, without its frame
-    step.error = traceback if (step.error or "") in traceback else f"{traceback.rstrip()}\n{step.error}"
+    ends_in_its_error = not traceback.rstrip().rpartition("\n")[2].startswith((" ", "\t"))
+    parts = (step.error, traceback) if ends_in_its_error else (traceback.rstrip(), step.error)
+    step.error = traceback if (step.error or "") in traceback else "\n".join(map(str, parts))
 
 
 READER = Reader("native", "failchain's own record: one JSON object a step", recognises, read)

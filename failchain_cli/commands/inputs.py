@@ -1,0 +1,59 @@
+"""From the reading options as typed to the options that readers take."""
+
+import codecs
+import re
+from datetime import UTC, timedelta, timezone, tzinfo
+from pathlib import Path
+from typing import Any
+
+from failchain_cli.commands.options import InputOptions
+from failchain_cli.core.errors import FailchainError, did_you_mean
+from failchain_cli.core.times import parse_length
+from failchain_cli.core.yaml_file import parse_yaml
+from failchain_cli.read.formats.mapped import check_mapping
+from failchain_cli.read.lines import FORMAT_NAMES
+from failchain_cli.read.reader import ReadOptions
+from failchain_cli.rulebook.files import read_text
+from failchain_cli.rulebook.rule import ReadingRules
+
+
+def read_options(typed: InputOptions, rules: ReadingRules) -> ReadOptions:
+    if typed.input_format not in (None, *FORMAT_NAMES):
+        hint = did_you_mean(typed.input_format, FORMAT_NAMES)
+        raise FailchainError(f"--input-format: there is no format '{typed.input_format}'; {hint}")
+    return ReadOptions(
+        zone=_zone(typed.timezone) if typed.timezone else UTC,
+        encoding=_encoding(typed.encoding),
+        input_format=typed.input_format,
+        mapping=_mapping(typed.mapping) if typed.mapping else None,
+        gap_seconds=parse_length(typed.group_gap, "--group-gap").total_seconds() if typed.group_gap else None,
+        stage_words=rules.stage_words,
+        status_words=rules.status_words,
+    )
+
+
+def _zone(name: str) -> tzinfo:
+    from zoneinfo import ZoneInfo
+
+    try:
+        if offset := re.fullmatch(r"(?:UTC|GMT)?([+-])(\d\d?)(?::?(\d\d))?", name.upper()):
+            return timezone(timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)) * int(f"{offset[1]}1"))
+        return UTC if name.upper() in ("UTC", "Z") else ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise FailchainError(f"--timezone: there is no zone '{name}'; write it as Asia/Shanghai or +08:00") from None
+
+
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, UnicodeError):
+        raise FailchainError(f"--encoding: there is no text encoding '{name}'; try gbk, utf-16 or latin-1") from None
+    return codecs.lookup(name).name
+
+
+def _mapping(path: Path) -> Any:
+    document = parse_yaml(read_text(path), str(path))
+    try:
+        return check_mapping(document)
+    except FailchainError as error:
+        raise FailchainError(f"{path}: {error}") from None

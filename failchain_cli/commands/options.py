@@ -1,0 +1,121 @@
+"""The arguments and options that several commands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields, is_dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+    markdown = "markdown"
+
+
+class FormatOrLines(StrEnum):
+    text = "text"
+    json = "json"
+    jsonl = "jsonl"
+    markdown = "markdown"
+
+
+def _option(*names: str, help: str, metavar: str | None = None, panel: str | None = None, **more: Any) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel, show_default=False, **more)
+
+
+Logs = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[LOGS]...", help="Files, folders, globs, or - for standard input. They are stored as read."
+    ),
+]
+TraceId = Annotated[str, typer.Argument(metavar="TRACE_ID", help="A trace id, or any unique start of one.")]
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print the report.")]
+FormatOrLinesOption = Annotated[FormatOrLines, typer.Option("--format", help="jsonl prints one verdict a line.")]
+OutputOption = Annotated[Path | None, _option("--output", "-o", help="Write to this file, atomically.", metavar="FILE")]
+
+_store = functools.partial(_option, panel="Store and rules")
+_reading = functools.partial(_option, panel="Reading")
+_filter = functools.partial(_option, panel="Filters")
+
+
+@dataclass(frozen=True)
+class StoreOptions:
+    db: Annotated[
+        Path | None,
+        _store("--db", envvar="FAILCHAIN_DB", metavar="PATH", help="The store. By default it is in your data folder."),
+    ] = None
+    rules: Annotated[
+        list[Path] | None, _store("--rules", metavar="PATH", help="A file or folder of your own rules and masks.")
+    ] = None
+    config: Annotated[
+        Path | None, _store("--config", envvar="FAILCHAIN_CONFIG", metavar="FILE", help="Use this config file.")
+    ] = None
+
+
+@dataclass(frozen=True)
+class InputOptions:
+    input_format: Annotated[
+        str | None, _reading("--input-format", metavar="NAME", help="Read every record as this format.")
+    ] = None
+    mapping: Annotated[
+        Path | None, _reading("--mapping", metavar="FILE", help="A YAML mapping from your field paths to ours.")
+    ] = None
+    timezone: Annotated[
+        str | None, _reading("--timezone", metavar="ZONE", help="For times without one: Asia/Shanghai or +08:00.")
+    ] = None
+    encoding: Annotated[str, _reading("--encoding", metavar="NAME", help="If not UTF-8: gbk, utf-16, ...")] = "utf-8"
+    group_gap: Annotated[
+        str | None,
+        _reading("--group-gap", metavar="LENGTH", help="Group records without an id by user and this pause: 5m."),
+    ] = None
+
+
+@dataclass(frozen=True)
+class Filters:
+    outcome: Annotated[
+        list[str] | None, _filter("--outcome", metavar="WORD", help="failed, suspect, recovered, incomplete or ok.")
+    ] = None
+    owner: Annotated[list[str] | None, _filter("--owner", metavar="WORD", help="Who must fix it, such as tool.")] = None
+    category: Annotated[
+        list[str] | None, _filter("--category", metavar="NAME", help="A category or a class: timeout.read, timeout.")
+    ] = None
+    rule: Annotated[list[str] | None, _filter("--rule", metavar="ID", help="This rule is among the findings.")] = None
+    tool: Annotated[list[str] | None, _filter("--tool", metavar="NAME", help="The run called this tool.")] = None
+    model: Annotated[list[str] | None, _filter("--model", metavar="NAME", help="The run used this model.")] = None
+    user: Annotated[list[str] | None, _filter("--user", metavar="ID", help="The run was for this user.")] = None
+    text: Annotated[str | None, _filter("--text", metavar="TEXT", help="Any step holds this text.")] = None
+    needs_human: Annotated[
+        bool, _filter("--needs-human", help="Failures that only a person can clear, or that were handed to one.")
+    ] = False
+    since: Annotated[
+        str | None, _filter("--since", metavar="TIME", help="A date or time (UTC), or a length ago such as 2h.")
+    ] = None
+    until: Annotated[str | None, _filter("--until", metavar="TIME", help="The same, or latest. Not included.")] = None
+
+
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Spreads each dataclass parameter into its options for typer, and gathers them again for the command."""
+    parameters = inspect.signature(command).parameters
+    groups: dict[str, Any] = {name: p.annotation for name, p in parameters.items() if is_dataclass(p.annotation)}
+    keyword = functools.partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY)
+    spread = [
+        keyword(p.name, default=p.default, annotation=p.annotation) for p in parameters.values() if p.name not in groups
+    ]
+    spread += [
+        keyword(f.name, default=f.default, annotation=f.type) for group in groups.values() for f in fields(group)
+    ]
+
+    @functools.wraps(command)
+    def gathered(**values: Any) -> None:
+        built = {name: group(**{f.name: values.pop(f.name) for f in fields(group)}) for name, group in groups.items()}
+        command(**values, **built)
+
+    gathered.__signature__ = inspect.Signature(spread)  # type: ignore[attr-defined]
+    gathered.__annotations__ = {parameter.name: parameter.annotation for parameter in spread}
+    return gathered

@@ -1,0 +1,113 @@
+"""Where reports, warnings and progress go: reports to standard output or a file, the rest to standard error."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from failchain_cli.core.errors import FailchainError
+from failchain_cli.pipeline.progress import Progress
+from failchain_cli.render.screen import Screen, harmless
+
+_WIDTH_WITHOUT_A_TERMINAL = 120
+
+
+def print_report(format: str, data: object, screen: Callable[[], Screen], output: Path | None = None) -> None:
+    if format == "json":
+        print_lines([as_json(data)], output)
+    elif format == "markdown":
+        from failchain_cli.render import markdown
+
+        print_lines([markdown.write(screen())], output)
+    else:
+        _print_text(screen(), output)
+
+
+def as_json(data: object) -> str:
+    import msgspec
+    import orjson
+
+    options = orjson.OPT_INDENT_2 | orjson.OPT_NAIVE_UTC | orjson.OPT_UTC_Z | orjson.OPT_NON_STR_KEYS
+    try:
+        text = orjson.dumps(data, msgspec.to_builtins, options)
+    except orjson.JSONEncodeError:  # an integer past 64 bits
+        text = msgspec.json.format(msgspec.json.encode(data))
+    return text.decode()
+
+
+def _print_text(screen: Screen, output: Path | None) -> None:
+    from rich.console import Console
+
+    from failchain_cli.render.terminal import draw
+
+    console = Console(force_terminal=output is None and sys.stdout.isatty())
+    has_width = console.is_terminal or os.environ.get("COLUMNS", "").isdecimal()
+    text = draw(screen, console.width if has_width else _WIDTH_WITHOUT_A_TERMINAL)
+    if console.is_terminal:
+        console.print(text, soft_wrap=True)
+    else:
+        print_lines([text.plain], output)
+
+
+def print_lines(lines: Iterable[str], output: Path | None = None) -> None:
+    if output is None:
+        try:
+            sys.stdout.writelines(f"{line}\n" for line in lines)
+            sys.stdout.flush()
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again at exit
+            if not isinstance(error, BrokenPipeError):  # `head` has seen enough
+                raise FailchainError(f"cannot write the report: {error.strerror}") from None
+        return
+    with replacing(output) as draft, draft.open("w", encoding="utf-8") as file:
+        file.writelines(f"{line}\n" for line in lines)
+
+
+@contextmanager
+def replacing(output: Path) -> Iterator[Path]:
+    """A path to write to, which takes the place of `output` only once it is whole."""
+    is_special = output.exists() and not output.is_file()  # such as /dev/stdout
+    target = output if is_special else output.resolve()
+    draft = target if is_special else target.with_name(f".{target.name}.{os.getpid()}.part")
+    try:
+        yield draft
+        if not is_special:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+    except OSError as error:
+        raise FailchainError(f"cannot write {output}: {error.strerror}") from None
+    finally:
+        if not is_special and draft.exists():
+            draft.unlink()
+
+
+def tell(message: str) -> None:
+    print(harmless(f"failchain: {message}"), file=sys.stderr)
+
+
+class TerminalProgress(Progress):
+    """Warnings always, and a bar when standard error is a terminal and the work takes more than one go."""
+
+    def __init__(self) -> None:
+        self._display: Any = None
+
+    def advance(self, task: str, done: int, total: int) -> None:
+        if self._display is None:
+            if done >= total > 0 or not sys.stderr.isatty():
+                return
+            from rich import console, progress
+
+            self._display = progress.Progress(console=console.Console(stderr=True), transient=True)
+            self._display.add_task(task)
+            self._display.start()
+        self._display.update(self._display.task_ids[0], description=task, completed=done, total=total or None)
+
+    def warn(self, message: str) -> None:
+        tell(f"warning: {message}")
+
+    def close(self) -> None:
+        if self._display:
+            self._display.stop()

@@ -1,0 +1,68 @@
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from failchain_cli.commands.options import InputOptions, Logs, OutputOption, StoreOptions, TraceId
+from failchain_cli.commands.output import as_json, print_lines, tell
+
+
+class ReproFormat(StrEnum):
+    text = "text"
+    json = "json"
+    markdown = "markdown"
+
+
+def repro(
+    trace_id: TraceId,
+    logs: Logs = None,
+    target: Annotated[
+        str | None, typer.Option(metavar="MODULE:FUNCTION", help="The real tool or parser, for the test to call.")
+    ] = None,
+    stub: Annotated[
+        str | None,
+        typer.Option(metavar="MODULE:FUNCTION", help="What fetches the downstream reply, if it is not an HTTP call."),
+    ] = None,
+    raw: Annotated[bool, typer.Option("--raw", help="Take unmasked values from the source log.")] = False,
+    format: Annotated[
+        ReproFormat, typer.Option("--format", help="text is the pytest file; json is the fixture alone.")
+    ] = ReproFormat.text,
+    output: OutputOption = None,
+    *,
+    reading: InputOptions,
+    options: StoreOptions,
+) -> None:
+    """Turn a failed run into a pytest file that fails until the fault is fixed.
+
+    Example: failchain repro a1b2 sample_logs --target shop.tools:track_parcel -o test_parcel.py
+    """
+    from failchain_cli.chains.chain import Chain
+    from failchain_cli.commands.inputs import read_options
+    from failchain_cli.commands.workspace import open_workspace
+    from failchain_cli.diagnose.verdicts import diagnose
+    from failchain_cli.pipeline.jobs import HowToRead
+    from failchain_cli.render.repro import as_markdown, as_pytest, check_function_name
+    from failchain_cli.reports.repro import fixture_for, records_of
+    from failchain_cli.reports.repro_raw import unmasked
+    from failchain_cli.rulebook.load import load_reading_rules
+
+    check_function_name("--target", target)
+    check_function_name("--stub", stub)
+    with open_workspace(options, logs, reading) as workspace:
+        records, salt = records_of(workspace.store, workspace.trace_id(trace_id)), workspace.store.salt
+    gone: list[str] = []
+    if raw:
+        how = HowToRead(read_options(reading, load_reading_rules(workspace.rule_files)), (), salt)
+        records, gone = unmasked(records, how.options, how.seed)
+    for file in gone:
+        tell(f"warning: --raw: {file} no longer holds this run, or needs the reading options that it was stored with")
+
+    chain = Chain(records)
+    fixture = fixture_for(chain, diagnose(chain, workspace.rulebook), "lost log" if gone else "log" if raw else "store")
+    if format == "json":
+        print_lines([as_json(fixture)], output)
+        return
+    test = as_pytest(fixture, target, stub).rstrip()
+    print_lines([as_markdown(test) if format == "markdown" else test], output)
+    for note in fixture.notes:
+        tell(f"note: {note}")

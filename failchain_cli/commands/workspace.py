@@ -1,0 +1,162 @@
+"""What every command does first: store the logs that it was given, and bring the verdicts up to date."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from failchain_cli.commands.options import Filters, InputOptions, StoreOptions
+from failchain_cli.commands.output import TerminalProgress, tell
+from failchain_cli.core import vocabulary
+from failchain_cli.core.errors import FailchainError, did_you_mean
+from failchain_cli.reports.chains import resolve_trace_id
+from failchain_cli.reports.scope import Scope, moment_of
+from failchain_cli.rulebook.files import RuleFiles, find_rule_files, fingerprint
+from failchain_cli.store.database import Store, default_path, open_store
+
+if TYPE_CHECKING:
+    from failchain_cli.core.masking import Masker
+    from failchain_cli.pipeline.ingest import Ingested
+    from failchain_cli.pipeline.workers import Workers
+    from failchain_cli.rulebook.rule import Rulebook
+
+_SKIPPED_SHOWN = 10
+
+
+@dataclass
+class Workspace:
+    store: Store
+    rule_files: RuleFiles
+    ingested: "Ingested | None" = None
+
+    @property
+    def rulebook(self) -> "Rulebook":
+        from failchain_cli.rulebook.load import load_rulebook
+
+        return load_rulebook(self.rule_files)
+
+    @cached_property
+    def masker(self) -> "Masker":
+        from failchain_cli.core.masking import Masker
+        from failchain_cli.rulebook.load import load_reading_rules
+
+        return Masker(load_reading_rules(self.rule_files).masks, self.store.salt)
+
+    def trace_id(self, typed: str) -> str:
+        try:
+            return resolve_trace_id(self.store, typed, typed.lower().removeprefix("0x") or typed)
+        except FailchainError:
+            if (masked := self.masker.chain_id(typed)) == typed:
+                raise
+            return resolve_trace_id(self.store, masked)
+
+    def scope(self, filters: Filters, *, whole_store: bool = False) -> Scope:
+        """The chains that pass the filters, among those that the given logs touch or else in the whole store."""
+        classes = (*vocabulary.CATEGORIES, *vocabulary.CATEGORY_CLASSES)
+        rules = [*self.rulebook.rules, vocabulary.UNCLASSIFIED] if filters.rule else []
+        scope = Scope(
+            sources=self.ingested.sources if self.ingested and not whole_store else None,
+            outcomes=_words("--outcome", filters.outcome, vocabulary.OUTCOMES),
+            owners=_words("--owner", filters.owner, vocabulary.OWNERS),
+            categories=_words("--category", [name.removesuffix(".*") for name in filters.category or ()], classes),
+            rules=_words("--rule", filters.rule, rules),
+            tools=filters.tool or (),
+            models=filters.model or (),
+            # The store holds masked values, and people search by the real ones.
+            users=[name for user in filters.user or () for name in (user, self.masker.identity(user))],
+            texts=list({filters.text, self.masker.text(filters.text)}) if filters.text else (),
+            needs_human=filters.needs_human,
+            since=moment_of(self.store, filters.since, "--since") if filters.since else None,
+            until=moment_of(self.store, filters.until, "--until") if filters.until else None,
+        )
+        if scope.since and scope.until and scope.since >= scope.until:
+            raise FailchainError("--since must be earlier than --until")
+        return scope
+
+
+def _words(option: str, typed: Sequence[str] | None, valid: Collection[str]) -> list[str]:
+    words = [word.strip() for given in typed or () for word in given.split(",")]
+    words = [word if word in valid else word.lower() for word in words]
+    for word in words:
+        if word not in valid:
+            raise FailchainError(f"{option}: there is no {option.lstrip('-')} '{word}'; {did_you_mean(word, valid)}")
+    return words
+
+
+def store_path(options: StoreOptions) -> Path:
+    return options.db.expanduser().resolve() if options.db else default_path()
+
+
+def rule_files_of(options: StoreOptions) -> RuleFiles:
+    return find_rule_files(options.rules or (), options.config)
+
+
+@contextmanager
+def open_workspace(
+    options: StoreOptions,
+    logs: Sequence[str] | None = None,
+    reading: InputOptions | None = None,
+    *,
+    write: bool = False,
+) -> Iterator[Workspace]:
+    """Leave the block before printing: until then other commands may have to wait."""
+    path, rule_files = store_path(options), rule_files_of(options)
+    if not logs and not write:
+        with open_store(path, write=False, notify=tell) as store:
+            if _is_settled(store, rule_files):
+                yield Workspace(store, rule_files)
+                return
+
+    from failchain_cli.pipeline.workers import Workers
+
+    with closing(Workers()) as workers, open_store(path, write=True, notify=tell) as store:
+        workspace = Workspace(store, rule_files)
+        with closing(TerminalProgress()) as progress:
+            if logs:
+                workspace.ingested = _ingest(workspace, logs, reading or InputOptions(), workers, progress)
+            if not _is_settled(store, rule_files):
+                from failchain_cli.pipeline.settle import settle
+
+                settle(store, rule_files, workers, progress)
+            if workspace.ingested:
+                _report_losses(store, workspace.ingested, progress)
+        yield workspace
+
+
+def _is_settled(store: Store, rule_files: RuleFiles) -> bool:
+    return store.setting("rulebook") == fingerprint(rule_files) and not store.value("SELECT count(*) FROM pending")
+
+
+def _ingest(
+    workspace: Workspace, logs: Sequence[str], reading: InputOptions, workers: "Workers", progress: TerminalProgress
+) -> "Ingested":
+    from failchain_cli.commands.inputs import read_options
+    from failchain_cli.pipeline.ingest import ingest
+    from failchain_cli.pipeline.jobs import HowToRead
+    from failchain_cli.read.files.find import find_logs
+    from failchain_cli.rulebook.load import load_reading_rules, masking_is_off
+
+    rules, store = load_reading_rules(workspace.rule_files), workspace.store
+    if masking_is_off():
+        progress.warn("FAILCHAIN_NO_MASK is set: personal data and secrets are stored unmasked")
+    files = [log for log in find_logs(logs) if log.named or log.path != store.path]
+    return ingest(store, files, HowToRead(read_options(reading, rules), rules.masks, store.salt), workers, progress)
+
+
+def _report_losses(store: Store, ingested: "Ingested", progress: TerminalProgress) -> None:
+    from failchain_cli.store.sources import skipped_lines
+
+    total, listed = skipped_lines(store, ingested.sources, _SKIPPED_SHOWN)
+    for skipped in listed:
+        progress.warn(f"{skipped.file}:{skipped.line}: skipped: {skipped.reason}")
+    if total > len(listed):
+        progress.warn(f"{total:,} lines were skipped in all; `failchain formats FILE` counts them by reason")
+    fatal = [message for log, message in ingested.refused.items() if log.named or not ingested.sources]
+    for message in ingested.refused.values():
+        if message not in fatal:
+            progress.warn(message.partition("\n")[0] + " (left out; name the file alone for more)" * ("\n" in message))
+    if fatal:
+        others = [message.partition("\n")[0] for message in fatal[1:_SKIPPED_SHOWN]]
+        raise FailchainError("\n".join([fatal[0], *others]))

@@ -1,0 +1,1 @@
+"""Moves work through the other folders, on every core: logs into the store, stored chains into verdicts."""

@@ -1,0 +1,158 @@
+"""Reads logs into the store. Steps and the mark of how far they were read are committed together."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from hashlib import blake2b
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from failchain_cli.core import limits
+from failchain_cli.core.jsontext import dump
+from failchain_cli.pipeline.jobs import HowToRead, Spooled, read_chunk
+from failchain_cli.pipeline.locate import Located, Locator
+from failchain_cli.pipeline.progress import Progress
+from failchain_cli.pipeline.workers import Workers
+from failchain_cli.read.files.chunks import Chunk, Mark, split
+from failchain_cli.read.files.content import Content, UnreadableFileError
+from failchain_cli.read.files.find import LogFile
+from failchain_cli.read.lines import LineReader
+from failchain_cli.read.probe import probed, refuse_undecodable
+from failchain_cli.store import records, sources
+from failchain_cli.store.database import Store
+
+WAVE_BYTES = 128 * limits.MB  # stored in one transaction
+PARALLEL_BYTES = 8 * limits.MB
+
+
+@dataclass
+class Ingested:
+    sources: list[int] = field(default_factory=list)
+    files_read: int = 0
+    refused: dict[LogFile, str] = field(default_factory=dict)
+
+
+@dataclass
+class _Piece:
+    log: LogFile
+    located: Located
+    mark: Mark
+    spool: Path
+    is_first: bool
+    is_last: bool
+
+
+def ingest(store: Store, logs: Sequence[LogFile], how: HowToRead, workers: Workers, progress: Progress) -> Ingested:
+    return _Ingest(store, how, workers, progress).run(logs)
+
+
+class _Ingest:
+    def __init__(self, store: Store, how: HowToRead, workers: Workers, progress: Progress) -> None:
+        self._store, self._how, self._workers, self._progress = store, how, workers, progress
+        self._result = Ingested()
+        self._spools = (store.work_folder / f"steps-{number}.jsonl" for number in count())
+
+    def run(self, logs: Sequence[LogFile]) -> Ingested:
+        how = self._how
+        options = blake2b(repr((how.options, how.masks)).encode(), digest_size=8).hexdigest()
+        locator = Locator(sources.load_sources(self._store), options, how.options.encoding, how.seed)
+        unchanged = {log: source for log in logs if (source := locator.unchanged(log))}
+        self._result.sources = [source.id for source in unchanged.values()]
+
+        wave: list[tuple[_Piece, Spooled]] = []
+        wave_bytes, statuses = 0, set()
+        jobs = self._jobs([log for log in logs if log not in unchanged], locator)
+        failed: set[LogFile] = set()
+        for piece, spooled in self._workers.run(read_chunk, jobs):
+            try:
+                refuse_undecodable(spooled.undecodable, piece.log.name)
+            except UnreadableFileError as error:
+                self._result.refused.setdefault(piece.log, str(error))
+                failed.add(piece.log)
+            if piece.log in failed:
+                continue
+            wave.append((piece, spooled))
+            statuses |= spooled.unknown_statuses
+            if (wave_bytes := wave_bytes + spooled.size) >= WAVE_BYTES:
+                self._commit(wave)
+                wave, wave_bytes = [], 0
+        if wave:
+            self._commit(wave)
+        if statuses:
+            self._progress.warn(
+                f"unknown status {', '.join(map(repr, sorted(statuses)[:5]))} was read as not logged; "
+                "say what it means under `statuses:` in a rule file"
+            )
+        return self._result
+
+    def _jobs(self, logs: list[LogFile], locator: Locator) -> Iterator[tuple[_Piece, tuple[Any, ...]]]:
+        sizes = [log.path.stat().st_size if log.path and not log.is_stream else 0 for log in logs]
+        done, total, new_bytes = 0, sum(sizes), 0
+        for log, size in zip(logs, sizes, strict=True):
+            content = Content(log, self._how.options.encoding)
+            try:
+                located = locator.locate(log)
+                for number, (chunk, is_last) in enumerate(_with_last(self._chunks(log, content, located.source.mark))):
+                    if log in self._result.refused:
+                        break
+                    if (
+                        (new_bytes := new_bytes + len(chunk.data)) >= PARALLEL_BYTES
+                        or (total > 8 * PARALLEL_BYTES
+                        and located.is_new)
+                    ):
+                        self._workers.start()
+                    piece = _Piece(log, located, chunk.mark, next(self._spools), number == 0, is_last)
+                    yield piece, (chunk, located.source.id, self._how, piece.spool)
+                    self._progress.advance("reading", done + content.bytes_read, total)
+            except UnreadableFileError as error:
+                self._result.refused[log] = str(error)
+            if content.cut_short:
+                self._progress.warn(f"{log.name}: the packed data ends early or is damaged; it was read up to there")
+            done += size
+
+    def _chunks(self, log: LogFile, content: Content, mark: Mark) -> Iterator[Chunk]:
+        chunks = split(content, log.name, mark, self._how.seed)
+        return chunks if mark.resume_at else probed(chunks, log.name, LineReader(self._how.options), self._how.masker)
+
+    def _commit(self, wave: list[tuple[_Piece, Spooled]]) -> None:
+        store, changed = self._store, {}
+        with store.transaction():
+            for piece, _ in wave:
+                located, source = piece.located, piece.located.source
+                if piece.is_first:
+                    self._begin(located)
+                    if located.replaces and located.replaces.id not in self._result.sources:
+                        changed[located.replaces.id] = located.replaces
+                changed[source.id] = replace(source, mark=piece.mark, stamp=located.stamp if piece.is_last else None)
+            sources.save_sources(store, changed.values())
+            sources.save_skipped(
+                store, [(piece.located.source.id, *row) for piece, spooled in wave for row in spooled.skipped]
+            )
+            if files := [piece.spool for piece, spooled in wave if spooled.steps]:
+                records.load_steps(store, files)
+                records.mark_pending(store, dump([name for _, spooled in wave for name in spooled.trace_ids]))
+                if (gap := self._how.options.gap_seconds) is not None:
+                    records.group_by_gap(store, gap)
+        for piece, _ in wave:
+            piece.spool.unlink()
+
+    def _begin(self, located: Located) -> None:
+        source = located.source
+        self._result.sources.append(source.id)
+        self._result.files_read += 1
+        if not located.is_new:
+            sources.take_back(self._store, source.id, source.mark.resume_line)
+        if located.moved:
+            sources.mark_chains_pending(self._store, source.id)  # their evidence names the old path
+
+
+def _with_last(chunks: Iterator[Chunk]) -> Iterator[tuple[Chunk, bool]]:
+    current = next(chunks)
+    try:
+        for following in chunks:
+            yield current, False
+            current = following
+    except UnreadableFileError:
+        yield current, False  # what came before the fault is kept
+        raise
+    yield current, True

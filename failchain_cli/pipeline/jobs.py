@@ -1,0 +1,105 @@
+"""The two jobs that workers do. Each writes a file of JSON lines for DuckDB to load, and needs no store."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from failchain_cli.chains.chain import Chain
+from failchain_cli.core import limits
+from failchain_cli.core.masking import Mask, Masker
+from failchain_cli.core.step import Step
+from failchain_cli.core.verdict import Verdict
+from failchain_cli.diagnose.verdicts import diagnose
+from failchain_cli.read.files.chunks import TOO_DEEP, Chunk
+from failchain_cli.read.lines import LineReader
+from failchain_cli.read.reader import ReadOptions
+from failchain_cli.rulebook.files import RuleFiles
+from failchain_cli.rulebook.load import load_rulebook
+
+_LISTED_IN_A_CHUNK = 100  # skipped lines; the rest are only counted
+_encode_lines = msgspec.json.Encoder().encode_lines
+_decode_steps = msgspec.json.Decoder(Step).decode_lines
+
+
+@dataclass(frozen=True)
+class HowToRead:
+    options: ReadOptions
+    masks: tuple[Mask, ...]
+    salt: bytes
+
+    @property
+    def seed(self) -> int:
+        return int.from_bytes(self.salt[:8])
+
+    @property
+    def masker(self) -> Masker:
+        return _masker(self.masks, self.salt)
+
+
+_masker = lru_cache(maxsize=1)(Masker)
+
+
+@dataclass
+class Spooled:
+    steps: int
+    size: int
+    trace_ids: list[str]
+    skipped: list[tuple[int, int, str]]  # line, how many lines, reason
+    unknown_statuses: set[str]
+    undecodable: int | None
+
+
+def read_chunk(chunk: Chunk, source: int, how: HowToRead, spool: Path) -> Spooled:
+    """Read and mask a chunk. Nothing reaches the disk before it is masked."""
+    reading, masker = LineReader(how.options, how.seed).read(chunk), how.masker
+    steps, unknown_statuses = [], set()
+    for step in reading.steps:
+        try:
+            masker.step(step)
+        except RecursionError:
+            reading.skipped.append((step.line, TOO_DEEP))
+            continue
+        step.source = source
+        steps.append(step)
+        if "unknown_status" in step.meta:
+            unknown_statuses.add(str(step.meta["unknown_status"])[:40])
+    listed, rest = reading.skipped[:_LISTED_IN_A_CHUNK], reading.skipped[_LISTED_IN_A_CHUNK:]
+    skipped = [(line, 1, masker.text(reason)) for line, reason in listed]
+    skipped += [(line, len(rest), masker.text(reason)) for line, reason in rest[:1]]
+    size = spool.write_bytes(_encode_lines(steps))
+    trace_ids = list({step.trace_id: None for step in steps})
+    return Spooled(len(steps), size, trace_ids, skipped, unknown_statuses, reading.undecodable)
+
+
+def diagnose_bucket(files: list[Path], rule_files: RuleFiles, spool: Path) -> int:
+    """Diagnose the chains whose steps are in these files, and return their number of records."""
+    rulebook = load_rulebook(rule_files)
+    chains: dict[str, list[Step]] = defaultdict(list)
+    for file in files:
+        for step in _decode_steps(file.read_bytes()):
+            chains[step.trace_id].append(step)
+        file.unlink()
+    results = []
+    for records in chains.values():
+        chain = Chain(records)
+        results.append(_result(diagnose(chain, rulebook), len(chain.steps)))
+    write_results(results, spool)
+    return sum(map(len, chains.values()))
+
+
+def _result(verdict: Verdict, steps: int | None) -> dict[str, Any]:
+    return {**msgspec.structs.asdict(verdict), "steps": steps}
+
+
+def write_results(results: list[dict[str, Any]], spool: Path) -> None:
+    spool.write_bytes(_encode_lines(results))
+
+
+def refusal_of(trace_id: str) -> dict[str, Any]:
+    title = f"not diagnosed: it has more than {limits.STEPS_IN_A_CHAIN:,} steps, which is the limit"
+    advice = "Check that the trace id is new for each run."
+    return _result(Verdict(trace_id, "incomplete", title=title, advice=advice), None)

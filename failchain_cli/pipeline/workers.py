@@ -1,0 +1,74 @@
+"""Runs jobs on every core when there is enough work to pay for starting them, and in this process otherwise."""
+
+import gc
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from failchain_cli.core.errors import FailchainError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ProcessPoolExecutor
+
+Tag = TypeVar("Tag")
+Result = TypeVar("Result")
+
+_MOST_WORKERS = 8  # one process stores what they all produce, and keeps up with about this many
+_QUEUED_PER_WORKER = 4
+
+
+class Workers:
+    def __init__(self) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self.count = min(cores, _MOST_WORKERS)
+        self._pool: ProcessPoolExecutor | None = None
+
+    def start(self) -> None:
+        """From here on, jobs run in other processes."""
+        if self._pool is None and self.count > 1:
+            from concurrent.futures import ProcessPoolExecutor
+            from multiprocessing import get_context
+
+            # Not fork: DuckDB's threads and its lock on the store must stay in this process.
+            self._pool = ProcessPoolExecutor(self.count, get_context("spawn"), _prepare_worker)
+
+    def run(
+        self, work: Callable[..., Result], jobs: Iterable[tuple[Tag, tuple[Any, ...]]]
+    ) -> Iterator[tuple[Tag, Result]]:
+        """Each job's tag with its result, in order. Only a few jobs are taken ahead, which bounds memory."""
+        from concurrent.futures import BrokenExecutor
+
+        running: deque[tuple[Tag, Future[Result]]] = deque()
+        try:
+            for tag, arguments in jobs:
+                if self._pool is None:
+                    yield tag, work(*arguments)
+                    continue
+                running.append((tag, self._pool.submit(work, *arguments)))
+                while running and (running[0][1].done() or len(running) > self.count * _QUEUED_PER_WORKER):
+                    tag, future = running.popleft()
+                    yield tag, future.result()
+            yield from ((tag, future.result()) for tag, future in running)
+        except BrokenExecutor:
+            raise FailchainError("a worker process was killed, perhaps for lack of memory; nothing is lost") from None
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+
+def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    gc.set_threshold(200_000)  # a job makes objects by the million, and frees them itself
+
+
+def _exit_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,82 @@
+"""A log's content as UTF-8, whatever it is packed and encoded in."""
+
+import codecs
+import gzip
+import sys
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from io import BufferedReader
+from types import SimpleNamespace
+from typing import Any, BinaryIO, cast
+
+from failchain_cli.core import limits
+from failchain_cli.core.errors import FailchainError
+from failchain_cli.read.files.find import LogFile
+
+BLOCK_BYTES = 2 * limits.MB
+ENCODING_HINT = "name its encoding with --encoding, such as --encoding gbk or --encoding utf-16"
+
+
+class UnreadableFileError(FailchainError):
+    """This file cannot be read. The others still can."""
+
+
+class Content:
+    """Iterates over blocks of bytes. A packed file that is cut short gives what it has, and sets `cut_short`."""
+
+    def __init__(self, log: LogFile, encoding: str) -> None:
+        self._log, self._encoding = log, encoding
+        self.bytes_read = 0  # of the file as it lies on disk
+        self.cut_short = False
+
+    def __iter__(self) -> Iterator[bytes]:
+        try:
+            if codecs.lookup(self._encoding).name in ("utf-8", "utf-8-sig"):
+                yield from self._unpacked()
+            else:
+                decoder = codecs.getincrementaldecoder(self._encoding)()
+                yield from (decoder.decode(block).encode() for block in self._unpacked())
+        except UnicodeError:
+            raise UnreadableFileError(f"{self._log.name}: not {self._encoding} text; {ENCODING_HINT}") from None
+        except OSError as error:
+            raise UnreadableFileError(f"{self._log.name}: {error.strerror or error}") from None
+
+    def _unpacked(self) -> Iterator[bytes]:
+        with ExitStack() as stack:
+            file = stack.enter_context(self._log.path.open("rb")) if self._log.path else sys.stdin.buffer
+            magic = cast("BufferedReader", file).peek(4)[:4]
+            counted: Any = SimpleNamespace(read=partial(self._read, file))
+            if magic.startswith(b"\x1f\x8b"):
+                yield from self._limited(gzip.GzipFile(fileobj=counted).read1, zlib.error)
+            elif magic == b"\x28\xb5\x2f\xfd":
+                import zstandard
+
+                stream = zstandard.ZstdDecompressor().stream_reader(counted, read_across_frames=True)
+                yield from self._limited(stream.read, zstandard.ZstdError)
+            else:
+                yield from iter(partial(counted.read, BLOCK_BYTES), b"")
+
+    def _read(self, file: BinaryIO, size: int) -> bytes:
+        block = file.read(size)
+        self.bytes_read += len(block)
+        return block
+
+    def _limited(self, read: Callable[[int], bytes], damage: type[Exception]) -> Iterator[bytes]:
+        unpacked, block = 0, bytearray()
+        try:
+            while piece := read(BLOCK_BYTES):
+                block += piece
+                unpacked += len(piece)
+                if unpacked > max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * self.bytes_read):
+                    raise UnreadableFileError(
+                        f"{self._log.name}: unpacks to over {limits.UNPACKED_BYTES // limits.MB} MB and over "
+                        f"{limits.UNPACKED_RATIO} times its size, which is the limit; if it is a log, unpack it first"
+                    )
+                if len(block) >= BLOCK_BYTES:
+                    yield bytes(block)
+                    block.clear()
+        except (EOFError, gzip.BadGzipFile, damage):
+            self.cut_short = True
+        yield bytes(block)

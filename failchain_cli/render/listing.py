@@ -1,0 +1,34 @@
+"""The screen of `list`."""
+
+from typing import Any
+
+from failchain_cli.render import words
+from failchain_cli.render.screen import Column, Next, Paragraph, Row, Screen, Table
+
+_COLUMNS = (
+    Column("began (UTC)"),
+    Column("trace id"),
+    Column("outcome"),
+    Column("owner"),
+    Column("user", shrinks_to=8, needs_width=100),
+    Column("root cause", shrinks_to=14),
+)
+
+
+def list_screen(chains: list[dict[str, Any]], total: int) -> Screen:
+    if not chains:
+        return [Paragraph("No runs match."), Next(["failchain list", "failchain ingest LOGS..."])]
+    notes = [f"The newest {len(chains):,} of {total:,} runs; --limit shows more."] * (total > len(chains))
+    notes += ["~ marks a file's time, where the log has none."] * any(chain["approximate"] for chain in chains)
+    first = next((chain for chain in chains if chain["outcome"] != "ok"), chains[0])
+    return [
+        Table(_COLUMNS, list(map(_row, chains))),
+        Paragraph(" ".join(notes)),
+        Next([words.command("show", first["trace_id"])]),
+    ]
+
+
+def _row(chain: dict[str, Any]) -> Row:
+    began = chain["began"][:16].replace("T", " ") + "~" * chain["approximate"]
+    described = (chain[key] or "" for key in ("owner", "user_id", "title"))
+    return Row([began, words.short_id(chain["trace_id"]), words.outcome(chain["outcome"]), *described])

@@ -1,0 +1,178 @@
+"""A chain's steps as a table, with nesting, bars and the root marked."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+from failchain_cli.chains.calls import calls_in
+from failchain_cli.core.jsontext import as_text
+from failchain_cli.render import words
+from failchain_cli.render.screen import Column, Row, Styled, Table
+from failchain_cli.reports.timeline import Snapshot
+
+ROOT_MARK, FAILED_MARK = Styled("▶", "bold yellow"), Styled("✗", "red")
+
+_BAR_CELLS = 12
+_DEEPEST_INDENT = 4
+_LONGEST_CYCLE = 8  # steps in a repeated stretch
+_STAGE_LABELS = {
+    "user_input": "input",
+    "context_build": "context",
+    "model_output": "model",
+    "parse_result": "parse",
+    "tool_dispatch": "dispatch",
+    "tool_execute": "tool",
+    "dependency_call": "call",
+    "result_parse": "result",
+    "context_update": "update",
+    "human_review": "person",
+    "reflection": "reflect",
+    "evaluation": "evaluate",
+    "final_output": "answer",
+}
+
+
+@dataclass(frozen=True)
+class _Entry:
+    step: Snapshot
+    times: int = 1
+
+
+def step_labels(steps: list[Snapshot]) -> dict[int, str]:
+    """What to call each step, by position: its own id where ids are short and distinct, and else that position."""
+    ids = [step.step_id for step in steps]
+    use_ids = len(set(ids)) == len(ids) and max(map(len, ids)) <= 8
+    return {step.position: step.step_id if use_ids else str(step.position) for step in steps}
+
+
+def timeline_table(steps: list[Snapshot], root: int | None, cited: Collection[int], *, fold: bool) -> Table:
+    labels, spans = step_labels(steps), _spans(steps)
+    total = max(end for _, end in spans.values())
+    entries = _without_repeats(list(_without_plumbing(steps, cited)), cited) if fold else list(map(_Entry, steps))
+    columns = (
+        Column(),
+        Column("#", right=True),
+        Column("stage", shrinks_to=12),
+        Column("name", shrinks_to=12),
+        Column("took", right=True),
+        Column(f"0{words.duration(total):>{_BAR_CELLS - 1}}", needs_width=80),
+        Column("what happened", shrinks_to=22),
+    )
+    rows = [
+        Row(
+            [
+                ROOT_MARK if step.position == root else FAILED_MARK if step.failed else "",
+                labels[step.position],
+                _indent(step.depth) + _STAGE_LABELS.get(step.stage or "", step.stage or "log"),
+                step.name or "",
+                words.duration(step.duration_ms),
+                Styled(_bar(*spans[step.position], total), "red" if step.failed else "blue") if total else "",
+                [Styled(f"×{entry.times} " * (entry.times > 1), "bold"), Styled(summary(step), "red" * step.failed)],
+            ]
+        )
+        for entry in entries
+        for step in [entry.step]
+    ]
+    return Table(columns, rows)
+
+
+def summary(step: Snapshot) -> str:
+    """What happened, in one line."""
+    meta, status = step.meta, step.meta.get("http_status")
+    if step.message:
+        return step.message
+    if step.status in ("started", "cancelled", "skipped"):
+        return "began and never ended" if step.status == "started" else step.status
+    if calls := calls_in(meta.get("tool_calls")):
+        return "calls " + ", ".join(f"{call.name}({(call.arguments or '')[:120]})" for call in calls[:5])
+    if step.stage == "context_build" and (described := _context(meta)):
+        return described
+    given = step.input if step.stage == "user_input" or (step.output is None and step.stage != "model_output") else None
+    text = given or ("(empty)" if step.output == "" else step.output) or as_text(meta.get("url")) or ""
+    return " ".join(
+        f"{status if status and (step.failed or step.stage == 'dependency_call') else ''} {text[:400]}".split()
+    )
+
+
+def _context(meta: dict[str, object]) -> str:
+    tools, before, after = (meta.get(key) for key in ("tools", "tokens_before", "tokens_after"))
+    count = len(tools) if isinstance(tools, list | dict) else tools
+    parts = [
+        meta.get("prompt_template"),
+        count and f"{count} tools",
+        meta.get("history_messages") and f"{meta['history_messages']} earlier messages",
+        before and after and f"{before} to {after} tokens",
+    ]
+    return ", ".join(str(part) for part in parts if part)
+
+
+def _spans(steps: list[Snapshot]) -> dict[int, tuple[float, float]]:
+    """Each step's start and end. Without times, the steps are laid end to end."""
+    lengths = [step.duration_ms or 0 for step in steps]
+    starts = [step.offset_ms for step in steps]
+    laid = accumulate(lengths, initial=0.0)
+    return {
+        step.position: (at, at + length)
+        for step, length, start, after in zip(steps, lengths, starts, laid, strict=False)
+        for at in [after if start is None else start]
+    }
+
+
+def _bar(start: float, end: float, total: float) -> str:
+    first = min(int(start / total * _BAR_CELLS), _BAR_CELLS - 1)
+    return " " * first + ("█" * min(round((end - start) / total * _BAR_CELLS), _BAR_CELLS - first) or "▏")
+
+
+def _indent(depth: int) -> str:
+    return " " * (min(depth, _DEEPEST_INDENT) - 1) + "└ " if depth else ""
+
+
+def _without_plumbing(steps: list[Snapshot], cited: Collection[int]) -> Iterator[Snapshot]:
+    """Leaves out the inner steps that only hold others, and moves what they held up a level."""
+    hidden_at: list[bool] = []
+    outer_name = None
+    for step in steps:
+        del hidden_at[step.depth :]
+        is_plumbing = step.stage == "agent" and step.depth > 0 and step.position not in cited
+        is_another_agent = step.name is not None and step.name == step.meta.get("agent") != outer_name
+        if is_another_agent or not step.depth:
+            outer_name = step.name
+        hidden = is_plumbing and not is_another_agent and not _fails_alone(step, steps)
+        if not hidden:
+            yield replace(step, depth=step.depth - sum(hidden_at))
+        hidden_at.append(hidden)
+
+
+def _fails_alone(step: Snapshot, steps: list[Snapshot]) -> bool:
+    if not step.failed:
+        return step.status in ("started", "cancelled")
+    for later in steps[step.position : step.position + 200]:
+        if later.depth <= step.depth:
+            break
+        if later.failed:
+            return False
+    return True
+
+
+def _without_repeats(steps: list[Snapshot], cited: Collection[int]) -> list[_Entry]:
+    """Folds a step, or a stretch of steps, that happens again and again into its first occurrence."""
+    keys = [(step.depth, step.stage, step.name, step.failed, summary(step), _arguments(step)) for step in steps]
+    entries, at = [], 0
+    while at < len(steps):
+        length, times = 1, 1
+        for size in range(1, _LONGEST_CYCLE + 1):
+            count = 1
+            while keys[(start := at + count * size) : start + size] == keys[at : at + size] and not any(
+                step.position in cited for step in steps[start : start + size]
+            ):
+                count += 1
+            if count > 1:
+                length, times = size, count
+                break
+        entries += [_Entry(step, times) for step in steps[at : at + length]]
+        at += length * times
+    return entries
+
+
+def _arguments(step: Snapshot) -> object:
+    return step.meta.get("input_digest", step.input) if step.stage != "model_output" else None

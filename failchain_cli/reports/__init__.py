@@ -1,0 +1,1 @@
+"""Questions put to the store. Each returns plain data, and knows nothing of how it will look."""

@@ -1,0 +1,85 @@
+"""Who is to blame, over a set of chains."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from failchain_cli.core.vocabulary import FAILURES, OUTCOMES, OWNERS
+from failchain_cli.reports.scope import IS_FAILURE, Scope
+from failchain_cli.store.database import Store
+from failchain_cli.store.sources import skipped_lines
+
+EXAMPLES = 3
+_OF_THE_EXAMPLE = ("title", "recovery", "confidence", "message", "advice")
+
+
+@dataclass(frozen=True)
+class Cause:
+    rule: str
+    category: str
+    owner: str
+    chains: int
+    examples: list[str]  # the newest first
+    title: str
+    recovery: str | None
+    confidence: str
+    message: str | None  # this and the advice are the first example's
+    advice: str
+
+
+@dataclass(frozen=True)
+class Blame:
+    chains: int
+    steps: int
+    skipped_lines: int
+    first: datetime | None
+    last: datetime | None
+    outcomes: dict[str, int]
+    owners: dict[str, int]  # of failed and suspect chains, the largest first
+    failure_rate: float
+    model_share: float | None  # of the failures whose owner is known
+    causes: list[Cause]
+
+    @property
+    def failures(self) -> int:
+        return sum(self.outcomes[outcome] for outcome in FAILURES)
+
+
+def model_share(owners: dict[str, int]) -> float | None:
+    """`unknown` is never counted for or against the model."""
+    known = sum(chains for owner, chains in owners.items() if owner != "unknown")
+    return owners.get("model", 0) / known if known else None
+
+
+def blame(store: Store, scope: Scope) -> Blame:
+    where, parameters = scope.where()
+    totals = store.rows(
+        f"SELECT outcome, count(*), sum(steps), min(began), max(began) FROM chains WHERE {where} GROUP BY outcome",
+        parameters,
+    )
+    newest = "(began, trace_id)"
+    causes = [
+        Cause(*row)
+        for row in store.rows(
+            f"""SELECT rule, category, owner, count(*), arg_max(trace_id, {newest}, {EXAMPLES}),
+                       {", ".join(f"arg_max_null({name}, {newest})" for name in _OF_THE_EXAMPLE)}
+                FROM chains WHERE {IS_FAILURE} AND {where}
+                GROUP BY rule, category, owner ORDER BY count(*) DESC, rule, owner""",
+            parameters,
+        )
+    ]
+    outcomes = dict.fromkeys(OUTCOMES, 0) | {outcome: chains for outcome, chains, *_ in totals}
+    by_owner = {str(owner): sum(cause.chains for cause in causes if cause.owner == owner) for owner in OWNERS}
+    owners = {owner: chains for owner, chains in sorted(by_owner.items(), key=lambda item: -item[1]) if chains}
+    chains = sum(outcomes.values())
+    return Blame(
+        chains=chains,
+        steps=sum(int(row[2]) for row in totals),
+        skipped_lines=skipped_lines(store, scope.sources, 1)[0],
+        first=min((row[3] for row in totals), default=None),
+        last=max((row[4] for row in totals), default=None),
+        outcomes=outcomes,
+        owners=owners,
+        failure_rate=sum(owners.values()) / chains if chains else 0.0,
+        model_share=model_share(owners),
+        causes=causes,
+    )

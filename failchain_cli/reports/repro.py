@@ -1,0 +1,220 @@
+"""The values that would make a failure happen again, and the step to feed them to."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import msgspec
+
+from failchain_cli.chains.chain import Chain
+from failchain_cli.chains.facts import Facts
+from failchain_cli.core import limits
+from failchain_cli.core.errors import FailchainError
+from failchain_cli.core.jsontext import dump, structure
+from failchain_cli.core.masking import STARS, unmasked_types
+from failchain_cli.core.step import Step
+from failchain_cli.core.verdict import Verdict
+from failchain_cli.diagnose.findings import message_of
+from failchain_cli.reports.chains import chain_row
+from failchain_cli.reports.repro_limits import why_not_replayable
+from failchain_cli.store.database import Store
+from failchain_cli.store.records import steps_of
+
+# Where the values were taken from: "lost log" when the source log was asked for, and is no longer there.
+Source = Literal["store", "log", "lost log"]
+
+_ON_MASKS: dict[Source, str] = {
+    "store": "Masked: {}. If the failure depends on those characters, --raw takes them from the source log.",
+    "log": "Masked in the source log too: {}. Put in stand-ins if the failure depends on those characters.",
+    "lost log": "Masked, and the source log could not be read again: {}. If it has moved, name it after the trace id.",
+}
+_NO_CODE_TRIPPED = (
+    "The fault is in what was said, and no code tripped over it. A model rarely repeats itself word for word, "
+    "so assert what a right answer must hold. To ask the real model, take `replay` out of the test."
+)
+_TAKE_ARGUMENTS = ("tool_execute", "tool_dispatch", "retrieval", "memory")
+_CAN_TRIP = (*_TAKE_ARGUMENTS, "parse_result", "result_parse", "context_update")
+
+
+class Pinned(msgspec.Struct):
+    value: Any
+    step_id: str
+    masked: bool
+    shortened: bool
+
+
+class Reply(msgspec.Struct):
+    name: str | None
+    status: int
+    body: Pinned
+
+
+class Subject(msgspec.Struct):
+    """The step whose code a test should call."""
+
+    step_id: str
+    stage: str | None
+    name: str | None
+    takes: Literal["user_input", "model_output", "arguments", "step_input"] | None  # None when that was not logged
+
+
+class Fixture(msgspec.Struct):
+    """A value is None when the log does not have it."""
+
+    trace_id: str
+    outcome: str
+    rule: str | None
+    title: str | None
+    category: str | None
+    owner: str | None
+    root_step_id: str
+    subject: Subject
+    user_input: Pinned | None
+    model_output: Pinned | None
+    arguments: Pinned | None
+    step_input: Pinned | None  # of a subject that takes none of those three
+    replies: list[Reply]
+    error: str | None  # what the subject failed with
+    bad_output: Pinned | None  # what it gave, when it raised nothing
+    replayable: bool = True
+    notes: list[str] = []
+
+    def pinned(self) -> Iterator[tuple[str, Pinned]]:
+        for name in ("user_input", "model_output", "arguments", "step_input", "bad_output"):
+            if value := getattr(self, name):
+                yield name, value
+        yield from (("replies", reply.body) for reply in self.replies)
+
+
+def records_of(store: Store, trace_id: str) -> list[Step]:
+    if (row := chain_row(store, trace_id))["steps"] > limits.STEPS_IN_A_CHAIN:
+        raise FailchainError(f"chain {trace_id} was {row['title']}")
+    return steps_of(store, trace_id)
+
+
+def fixture_for(chain: Chain, verdict: Verdict, source: Source) -> Fixture:
+    """The chain must be the one that the verdict was reached on, which has settled what failed in it."""
+    if verdict.root is None:
+        raise FailchainError(f"no fault was found in {chain.trace_id}, so there is nothing to reproduce")
+    root = chain.timeline[verdict.root.position - 1]
+    subject = _subject(chain, verdict, root)
+    decision = subject.decision if subject.decision and not subject.decision.failed else None
+    user_input, model_output = _user_input(chain, subject), _model_output(decision) if decision else None
+    arguments = _arguments(subject) if subject.stage in _TAKE_ARGUMENTS else None
+    step_input = None if arguments else _step_input(subject)
+
+    takes: Any = "arguments" if arguments else "step_input" if step_input else None
+    if subject.stage == "parse_result" and model_output and (not step_input or _stands_for(model_output, step_input)):
+        takes, step_input = "model_output", None
+    elif takes is None and subject.stage not in _CAN_TRIP and user_input:
+        takes = "user_input"
+
+    fixture = Fixture(
+        chain.trace_id,
+        verdict.outcome,
+        verdict.rule,
+        verdict.title,
+        verdict.category,
+        verdict.owner,
+        root.step_id,
+        Subject(subject.step_id, subject.stage, subject.name, takes),
+        user_input,
+        model_output,
+        arguments,
+        step_input,
+        _replies(subject),
+        message_of(subject),
+        None if subject.step.error else _pin(subject, "output", subject.output),
+    )
+    if caveat := why_not_replayable(verdict.category, root):
+        fixture.notes.append(caveat)
+        # How a tool takes an error reply can be tested, even though what caused the reply cannot.
+        fixture.replayable = any(reply.status >= 400 for reply in fixture.replies)
+    elif subject.stage in ("model_output", "final_output") and not subject.failed:
+        fixture.notes.append(_NO_CODE_TRIPPED)
+    fixture.notes += _notes_on_values(fixture, source)
+    return fixture
+
+
+def _subject(chain: Chain, verdict: Verdict, root: Facts) -> Facts:
+    """The root is often data: a model's reply, or a service's. The code to test is what tripped over it."""
+    shown = {evidence.position for finding in verdict.findings[:1] for evidence in finding.evidence}
+    around = [step for step in chain.steps if step.encloses(root)]
+    for step in chain.steps[root.order :]:
+        if step.failed and step.stage in _CAN_TRIP and (step.position in shown or step is root or step in around):
+            return step
+    if root.stage == "dependency_call" and root.parent and root.parent.stage != "agent":
+        return root.parent
+    return root
+
+
+def _pin(step: Facts, side: str, text: str | None) -> Pinned | None:
+    if text is None:
+        return None
+    sized = [each for each in ("input", "output") if f"{each}_bytes" in step.meta]
+    return Pinned(text, step.step_id, STARS in text, not step.is_whole and (side in sized or not sized))
+
+
+def _user_input(chain: Chain, subject: Facts) -> Pinned | None:
+    """The last thing that the user said before it, or else what the whole run was given."""
+    before = chain.timeline[: subject.position]
+    asked = [step for step in before if step.stage == "user_input" and (step.input or step.output)][-1:]
+    for step in asked or [step for step in before if step.stage == "agent" and step.input][:1]:
+        return _pin(step, "input", step.input) or _pin(step, "output", step.output)
+    return None
+
+
+def _model_output(decision: Facts) -> Pinned | None:
+    calls = [{"name": call.name, "arguments": call.arguments} for call in decision.calls]
+    return _pin(decision, "output", decision.output or (dump(calls) if calls else decision.output))
+
+
+def _stands_for(model_output: Pinned, parser_input: Pinned) -> bool:
+    return model_output.value == parser_input.value or (parser_input.shortened and not model_output.shortened)
+
+
+def _arguments(tool: Facts) -> Pinned | None:
+    pinned = _pin(tool, "input", tool.input)
+    calls = [call for call in (tool.decision.calls if tool.decision else ()) if call.name == tool.name]
+    if (not pinned or pinned.shortened) and tool.decision and len(calls) == 1:
+        pinned = _pin(tool.decision, "output", calls[0].arguments) or pinned
+    if pinned:
+        pinned.value = unmasked_types(structure(pinned.value))
+    return pinned
+
+
+def _step_input(subject: Facts) -> Pinned | None:
+    if subject.input is None and subject.stage in ("result_parse", "context_update"):
+        earlier = reversed(subject.chain.steps[: subject.order])
+        if tool := next((step for step in earlier if step.stage in ("tool_execute", "retrieval")), None):
+            return _pin(tool, "output", tool.output)
+    return _pin(subject, "input", subject.input)
+
+
+def _replies(subject: Facts) -> list[Reply]:
+    calls = [step for step in subject.chain.timeline if step.stage == "dependency_call" and subject.encloses(step)]
+    replies = [reply for step in calls if (reply := _reply_of(step))]
+    own = _reply_of(subject)
+    if own and own.body.value and replies and (replies[-1].status, replies[-1].body.value) == (own.status, ""):
+        return [*replies[:-1], own]  # the tool read a body that the call inside it did not log
+    return replies or ([own] if own else [])
+
+
+def _reply_of(step: Facts) -> Reply | None:
+    status = step.http_status[0] if step.http_status else None
+    if step.reply is None and (status is None or status < 400):
+        return None
+    body = _pin(step, "output", step.reply or "")
+    return Reply(step.name, status or 200, body) if body else None
+
+
+def _notes_on_values(fixture: Fixture, source: Source) -> Iterator[str]:
+    masked = ", ".join(dict.fromkeys(name for name, pinned in fixture.pinned() if pinned.masked))
+    shortened = ", ".join(dict.fromkeys(name for name, pinned in fixture.pinned() if pinned.shortened))
+    if masked:
+        yield _ON_MASKS[source].format(masked)
+    if source != "store":
+        yield "With --raw this may hold personal data and secrets. Read it before you commit it."
+    if fixture.replayable and fixture.error is None and fixture.bad_output is None:
+        yield "The log has neither an error nor an output for this step, so the test needs an assertion of yours."
+    if shortened:
+        yield f"Shortened when it was logged: {shortened}. Complete it by hand, or the test may fail for that reason."

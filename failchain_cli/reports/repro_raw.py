@@ -1,0 +1,44 @@
+"""Puts the source log's unmasked values back into stored steps. Nothing read here is stored."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from failchain_cli.core.step import Step
+from failchain_cli.read.files.chunks import Mark, split
+from failchain_cli.read.files.content import Content, UnreadableFileError
+from failchain_cli.read.files.find import LogFile
+from failchain_cli.read.lines import LineReader
+from failchain_cli.read.reader import ReadOptions
+
+
+def unmasked(stored: list[Step], options: ReadOptions, seed: int) -> tuple[list[Step], list[str]]:
+    """The steps, and the files that no longer hold their records. Those steps stay as they were stored."""
+    lines: dict[str, set[int]] = defaultdict(set)
+    for step in stored:
+        lines[step.file].add(step.line)
+    # By digest, because after a rotation the same line of the same path is another run's.
+    sources = {(raw.digest, raw.part): raw for file in lines for raw in _steps_near(file, lines[file], options, seed)}
+    steps, gone = [], set()
+    for step in stored:
+        if raw := sources.get((step.digest, step.part)):
+            steps.append(replace(step, input=raw.input, output=raw.output, error=raw.error, meta=raw.meta))
+        else:
+            steps.append(step)
+            gone.add(step.file)
+    return steps, sorted(gone)
+
+
+def _steps_near(file: str, lines: set[int], options: ReadOptions, seed: int) -> Iterator[Step]:
+    log, reader = LogFile(Path(file), named=True), LineReader(options, seed)
+    if log.is_stream:
+        return
+    with suppress(UnreadableFileError):
+        for chunk in split(Content(log, options.encoding), file, Mark(), seed):
+            if chunk.first_line > max(lines):
+                break
+            if any(number in lines for number, _ in chunk.numbered_lines()):
+                yield from (step for step in reader.read(chunk).steps if step.line in lines)

@@ -1,0 +1,69 @@
+"""Which chains a report is about."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Any
+
+from failchain_cli.core.times import parse_moment
+from failchain_cli.store.database import Store
+
+IS_FAILURE = "outcome IN ('failed', 'suspect')"
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Conditions on the `chains` view. Within one field any value will do; all fields must hold."""
+
+    sources: Sequence[int] | None = None  # None for the whole store
+    outcomes: Sequence[str] = ()
+    owners: Sequence[str] = ()
+    categories: Sequence[str] = ()  # a category, or a class such as timeout
+    rules: Sequence[str] = ()
+    tools: Sequence[str] = ()
+    models: Sequence[str] = ()
+    users: Sequence[str] = ()
+    texts: Sequence[str] = ()
+    needs_human: bool = False
+    since: datetime | None = None
+    until: datetime | None = None
+
+    def during(self, since: datetime | None, until: datetime | None) -> "Scope":
+        return replace(self, since=since, until=until)
+
+    def where(self) -> tuple[str, dict[str, Any]]:
+        """A SQL condition and its named parameters."""
+        lists = {
+            "sources": "list_has_any(sources, $sources::INTEGER[])",
+            "outcomes": "list_contains($outcomes, outcome)",
+            "owners": "list_contains($owners, owner)",
+            "categories": "list_has_any($categories, [category, split_part(category, '.', 1)])",
+            "rules": """(list_contains($rules, rule) OR list_has_any($rules, findings->>'$[*].rule'))""",
+            "tools": "list_has_any(tools, $tools)",
+            "models": "list_has_any(models, $models)",
+            "users": "list_contains($users, user_id)",
+        }
+        parameters: dict[str, Any] = {name: list(values) for name in lists if (values := getattr(self, name))}
+        conditions = [lists[name] for name in parameters]
+        if self.sources is not None and not self.sources:
+            conditions.append("false")
+        if self.texts:
+            parameters |= {f"text{number}": text.lower() for number, text in enumerate(self.texts)}
+            haystack = "lower(concat_ws(' ', trace_id, name, input, output, error, meta))"
+            found = " OR ".join(f"contains({haystack}, $text{number})" for number in range(len(self.texts)))
+            conditions.append(f"trace_id IN (SELECT trace_id FROM records WHERE {found})")
+        if self.needs_human:
+            conditions.append("needs_human")
+        for name, comparison in (("since", ">="), ("until", "<")):
+            if moment := getattr(self, name):
+                parameters[name] = moment
+                conditions.append(f"began {comparison} ${name}")
+        return " AND ".join(conditions) or "true", parameters
+
+
+def moment_of(store: Store, text: str, option: str) -> datetime:
+    """A time as typed, where `latest` is just after the newest chain."""
+    if text.strip().lower() != "latest":
+        return parse_moment(text, option)
+    newest: datetime | None = store.value("SELECT max(began) FROM summaries")
+    return newest.replace(microsecond=0) + timedelta(seconds=1) if newest else parse_moment("now", option)

@@ -1,0 +1,112 @@
+"""One chain: its verdict, and its steps as they began."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from failchain_cli.chains.chain import Chain
+from failchain_cli.chains.facts import Facts
+from failchain_cli.core import limits
+from failchain_cli.core.errors import FailchainError
+from failchain_cli.core.times import from_micros
+from failchain_cli.reports.chains import chain_row
+from failchain_cli.store.database import Store
+from failchain_cli.store.records import steps_of
+
+# The layers that a verdict can clear, by the stages that belong to each.
+_LAYERS = {
+    "context": ("context_build", "context_update", "memory"),
+    "model": ("model_output",),
+    "parser": ("parse_result", "result_parse"),
+    "dispatcher": ("tool_dispatch",),
+    "tools": ("tool_execute", "retrieval"),
+    "services": ("dependency_call",),
+}
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """One step, whole."""
+
+    position: int
+    step_id: str
+    parent_id: str | None
+    depth: int
+    stage: str | None
+    name: str | None
+    ts: datetime | None
+    offset_ms: float | None  # since the chain began
+    duration_ms: float | None
+    status: str | None
+    failed: bool
+    input: str | None
+    output: str | None
+    error: str | None
+    message: str | None  # the error in one line
+    meta: dict[str, Any]
+    derived: bool  # from a result that a later request quoted, since the tool left no step of its own
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Timeline:
+    chain: dict[str, Any]  # the verdict and summary, as `blame --format jsonl` prints them
+    steps: list[Snapshot]
+    cleared: dict[str, list[int]]  # each layer that was examined with no fault found, and its steps' positions
+
+    def step(self, typed: str) -> Snapshot:
+        """A step by its id, its position, or a unique prefix of its id."""
+        own = [step for step in self.steps if not step.derived]
+        for found in (
+            [step for step in own if step.step_id == typed],
+            [step for step in self.steps if str(step.position) == typed],
+            [step for step in own if step.step_id.startswith(typed.lower())],
+        ):
+            if len(found) == 1:
+                return found[0]
+        raise FailchainError(
+            f"chain {self.chain['trace_id']} has no step '{typed}'; give an id, or a number from 1 to {len(self.steps)}"
+        )
+
+
+def timeline(store: Store, trace_id: str) -> Timeline:
+    row = chain_row(store, trace_id)
+    if row["steps"] > limits.STEPS_IN_A_CHAIN:
+        raise FailchainError(f"chain {trace_id} was {row['title']}; `failchain sql` can still query its steps")
+    return timeline_of(row, Chain(steps_of(store, trace_id)))
+
+
+def timeline_of(row: dict[str, Any], chain: Chain) -> Timeline:
+    began = min((step.start for step in chain.steps if step.start), default=0)
+    failed = set(row["failed_positions"])
+    steps = [_snapshot(step, began, step.position in failed) for step in chain.timeline]
+    roots = [finding for finding in row["findings"] if finding["role"] == "root"]
+    accused = failed | {shown["position"] for finding in roots for shown in finding["evidence"]}
+    layers = {name: [step.position for step in steps if step.stage in stages] for name, stages in _LAYERS.items()}
+    return Timeline(row, steps, {name: found for name, found in layers.items() if found and accused.isdisjoint(found)})
+
+
+def _snapshot(facts: Facts, began: int, failed: bool) -> Snapshot:
+    step = facts.step
+    return Snapshot(
+        position=facts.position,
+        step_id=facts.step_id,
+        parent_id=facts.parent_id,
+        depth=facts.depth,
+        stage=step.stage,
+        name=step.name,
+        ts=from_micros(step.ts) if step.ts else None,
+        offset_ms=(step.ts - began) / 1000 if step.ts else None,
+        duration_ms=step.duration_ms,
+        status=step.status,
+        failed=failed,
+        input=step.input,
+        output=facts.output,
+        error=step.error,
+        message=facts.error_text.headline or None,
+        meta=step.meta,
+        derived=step.form == "echo",
+        file=step.file,
+        line=step.line,
+    )

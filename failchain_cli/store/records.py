@@ -1,0 +1,113 @@
+"""Steps going into the store, and coming out again."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from failchain_cli.core.step import Step
+from failchain_cli.store.database import Store, file_list, quoted
+
+_SPOOL_COLUMNS = """{
+    trace_id: 'VARCHAR', step_id: 'VARCHAR', parent_id: 'VARCHAR', ts: 'BIGINT', duration_ms: 'DOUBLE',
+    stage: 'VARCHAR', name: 'VARCHAR', status: 'VARCHAR', input: 'VARCHAR', output: 'VARCHAR', error: 'VARCHAR',
+    meta: 'JSON', form: 'VARCHAR', source: 'INTEGER', line: 'BIGINT', part: 'INTEGER', digest: 'UBIGINT'
+}"""
+
+# The columns of a Step.
+_AS_STEPS = """
+    SELECT records.* REPLACE (epoch_us(ts) AS ts, coalesce(meta, '{}') AS meta), path AS file
+    FROM records JOIN sources ON source = id
+"""
+_decode_step = msgspec.json.Decoder(Step).decode
+
+
+def read_spool(files: Sequence[Path], columns: str) -> str:
+    """A table function over working files of JSON lines."""
+    largest = max(file.stat().st_size for file in files) + 1024
+    return (
+        f"read_json({file_list(files)}, format = 'nd', columns = {columns}, hive_partitioning = false, "
+        f"maximum_object_size = {max(largest, 1 << 20)})"
+    )
+
+
+def load_steps(store: Store, files: Sequence[Path]) -> None:
+    store.execute(
+        f"""INSERT INTO records
+            SELECT * REPLACE (make_timestamp(ts) AS ts, coalesce(form, 'step') AS form, coalesce(part, 0) AS part)
+            FROM {read_spool(files, _SPOOL_COLUMNS)}"""
+    )
+
+
+def steps_of(store: Store, trace_id: str) -> list[Step]:
+    rows = store.rows(f"SELECT to_json(step) FROM ({_AS_STEPS} WHERE trace_id = ?) step", [trace_id])
+    return [_decode_step(text) for (text,) in rows]
+
+
+def export_chains(store: Store, chosen: str, folder: Path) -> list[list[Path]]:
+    """Write the steps of the chains in the table `chosen` (trace_id, bucket), and return each bucket's files."""
+    store.execute(
+        f"""COPY (SELECT step.*, bucket FROM ({_AS_STEPS}) step JOIN {chosen} USING (trace_id))
+            TO {quoted(folder)} (FORMAT json, PARTITION_BY bucket)"""
+    )
+    return [sorted(bucket.iterdir()) for bucket in sorted(folder.iterdir())]
+
+
+def drop_copies(store: Store, chains: str) -> None:
+    """Keep one of each line that several sources hold. Identical lines within one source are separate steps."""
+    store.execute(
+        f"""CREATE OR REPLACE TEMP TABLE surplus AS
+            WITH sightings AS (
+                SELECT DISTINCT source, line, digest, true AS stored FROM records SEMI JOIN {chains} USING (trace_id)
+                UNION ALL
+                SELECT DISTINCT source, line, digest, false FROM copies SEMI JOIN {chains} USING (trace_id)
+            ), shared AS (
+                SELECT digest FROM sightings GROUP BY digest HAVING min(source) < max(source)
+            ), numbered AS (
+                SELECT *, row_number() OVER (PARTITION BY source, digest ORDER BY line) AS occurrence
+                FROM sightings SEMI JOIN shared USING (digest)
+            )
+            SELECT source, line, numbered.digest FROM numbered JOIN sources ON source = id WHERE stored
+            QUALIFY row_number() OVER (
+                PARTITION BY numbered.digest, occurrence ORDER BY is_current DESC, path, source) > 1"""
+    )
+    if store.value("SELECT count(*) FROM surplus"):
+        store.execute(
+            """INSERT INTO copies SELECT DISTINCT trace_id, source, line, digest
+               FROM records SEMI JOIN surplus USING (source, line, digest)"""
+        )
+        store.execute(
+            "DELETE FROM records WHERE (source, line, digest) IN (SELECT (source, line, digest) FROM surplus)"
+        )
+
+
+def group_by_gap(store: Store, gap_seconds: float) -> None:
+    """Give records without an id a chain: one user's records, until that user falls silent for the gap."""
+    store.execute(
+        f"""CREATE OR REPLACE TEMP TABLE regrouped AS
+            WITH loose AS (
+                SELECT rowid AS row, trace_id AS was, ts, duration_ms, source, line, part,
+                       coalesce(meta->>'user_id', meta->>'user', meta->>'session_id', '') AS who
+                FROM records WHERE trace_id = '' OR (trace_id LIKE 'inferred-%' AND meta->>'inferred' = 'true')
+            ), openings AS (
+                SELECT *, coalesce(epoch(ts) - lag(epoch(ts) + coalesce(duration_ms, 0) / 1000) OVER in_time
+                                   > {gap_seconds:f}, false)::INTEGER AS opens
+                FROM loose WINDOW in_time AS (PARTITION BY who ORDER BY ts, source, line, part)
+            ), runs AS (
+                SELECT *, sum(opens) OVER (PARTITION BY who ORDER BY ts, source, line, part) AS run FROM openings
+            )
+            SELECT row, was, 'inferred-' || md5(concat(who, min(ts) OVER (PARTITION BY who, run)))[:12] AS trace_id
+            FROM runs QUALIFY trace_id <> was"""
+    )
+    store.execute("INSERT INTO pending SELECT trace_id FROM regrouped UNION SELECT was FROM regrouped")
+    store.execute(
+        """UPDATE copies SET trace_id = moved.trace_id
+           FROM (SELECT digest, regrouped.trace_id FROM records JOIN regrouped ON records.rowid = row) moved
+           WHERE copies.digest = moved.digest"""
+    )
+    store.execute("UPDATE records SET trace_id = regrouped.trace_id FROM regrouped WHERE records.rowid = row")
+
+
+def mark_pending(store: Store, trace_ids_json: str) -> None:
+    # One JSON text, since DuckDB converts a Python list item by item.
+    store.execute("INSERT INTO pending SELECT unnest(json_transform(?, '[\"VARCHAR\"]'))", [trace_ids_json])

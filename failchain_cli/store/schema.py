@@ -1,0 +1,58 @@
+"""The tables, as the migrations that make them. A released migration never changes: add the next one."""
+
+MIGRATIONS = (
+    """
+    CREATE TABLE settings (key VARCHAR NOT NULL, value VARCHAR NOT NULL);
+
+    -- One row for each content that a path has had. It follows that content through renaming and compression.
+    CREATE TABLE sources (
+        id INTEGER NOT NULL, path VARCHAR NOT NULL,
+        is_current BOOLEAN NOT NULL,      -- false once the path holds something else
+        stamp VARCHAR,                    -- size and modification time when it was last read to its end
+        options VARCHAR NOT NULL,         -- a digest of how it was read and masked
+        head UBIGINT NOT NULL, length BIGINT NOT NULL, digest UBIGINT NOT NULL,
+        resume_at BIGINT NOT NULL, resume_line BIGINT NOT NULL,
+        first_modified TIMESTAMP NOT NULL
+    );
+
+    CREATE TABLE records (
+        trace_id VARCHAR NOT NULL, step_id VARCHAR, parent_id VARCHAR, ts TIMESTAMP, duration_ms DOUBLE,
+        stage VARCHAR, name VARCHAR, status VARCHAR, input VARCHAR, output VARCHAR, error VARCHAR, meta JSON,
+        form VARCHAR NOT NULL, source INTEGER NOT NULL, line BIGINT NOT NULL, part INTEGER NOT NULL,
+        digest UBIGINT NOT NULL
+    );
+
+    -- Lines that are not in `records` because another source holds them too.
+    CREATE TABLE copies (trace_id VARCHAR NOT NULL, source INTEGER NOT NULL, line BIGINT NOT NULL, digest UBIGINT NOT NULL);
+
+    CREATE TABLE skipped (source INTEGER NOT NULL, line BIGINT NOT NULL, lines BIGINT NOT NULL, reason VARCHAR NOT NULL);
+
+    -- Chains whose summary and verdict are out of date.
+    CREATE TABLE pending (trace_id VARCHAR NOT NULL);
+
+    CREATE TABLE summaries (
+        trace_id VARCHAR NOT NULL, began TIMESTAMP NOT NULL, approximate BOOLEAN NOT NULL, duration_ms DOUBLE,
+        steps BIGINT NOT NULL, inferred BOOLEAN NOT NULL,
+        user_id VARCHAR, session_id VARCHAR, task_type VARCHAR, batch_id VARCHAR, agent VARCHAR, release VARCHAR,
+        prompt_template VARCHAR, context_tokens BIGINT, models VARCHAR[], tools VARCHAR[], sources INTEGER[]
+    );
+
+    -- A chain without a row here is ok.
+    CREATE TABLE verdicts (
+        trace_id VARCHAR NOT NULL, outcome VARCHAR NOT NULL, category VARCHAR, owner VARCHAR, recovery VARCHAR,
+        rule VARCHAR, title VARCHAR, confidence VARCHAR, cluster VARCHAR, phase VARCHAR, root JSON,
+        message VARCHAR, template VARCHAR, reported VARCHAR, advice VARCHAR, needs_human BOOLEAN,
+        findings JSON, gaps JSON, failed_positions INTEGER[]
+    );
+    """,
+)
+
+SCHEMA_VERSION = len(MIGRATIONS)
+
+# Made anew for each connection, so that they can grow without a migration.
+CHAINS_VIEW = """
+    CREATE TEMP VIEW chains AS
+    SELECT s.*, coalesce(v.outcome, 'ok') AS outcome, coalesce(v.needs_human, false) AS needs_human,
+           v.* EXCLUDE (trace_id, outcome, needs_human)
+    FROM summaries s LEFT JOIN verdicts v USING (trace_id)
+"""

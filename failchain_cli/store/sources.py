@@ -1,0 +1,75 @@
+"""What has been read of each log, and what had to be skipped."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import astuple, dataclass
+from datetime import datetime
+
+from failchain_cli.read.files.chunks import Mark
+from failchain_cli.store.database import Store
+
+
+@dataclass
+class Source:
+    id: int
+    path: str
+    is_current: bool
+    stamp: str | None
+    options: str
+    head: int
+    mark: Mark
+    first_modified: datetime
+
+
+@dataclass(frozen=True)
+class Skipped:
+    file: str
+    line: int
+    lines: int  # more than one where the rest of a bad stretch is counted but not listed
+    reason: str
+
+
+def load_sources(store: Store) -> list[Source]:
+    rows = store.rows("SELECT * FROM sources ORDER BY id")
+    return [Source(*row[:6], Mark(*row[6:10]), row[10]) for row in rows]  # type: ignore[call-arg]
+
+
+def save_sources(store: Store, sources: Collection[Source]) -> None:
+    store.execute("DELETE FROM sources WHERE id IN (SELECT unnest(?::INTEGER[]))", [[source.id for source in sources]])
+    rows = [(*row[:6], *row[6], row[7]) for row in map(astuple, sources)]
+    _insert(store, "sources", rows)
+
+
+def save_skipped(store: Store, rows: Sequence[tuple[int, int, int, str]]) -> None:
+    _insert(store, "skipped", rows)
+
+
+def _insert(store: Store, table: str, rows: Sequence[tuple[object, ...]]) -> None:
+    if rows:
+        columns = [list(map(_as_parameter, column)) for column in zip(*rows, strict=True)]
+        store.execute(f"INSERT INTO {table} SELECT {', '.join(['unnest(?::VARCHAR[])'] * len(columns))}", columns)
+
+
+def _as_parameter(value: object) -> str | None:
+    return None if value is None else str(value)
+
+
+def take_back(store: Store, source: int, from_line: int) -> None:
+    """Forget a source's lines from this one on, because they are about to be read again."""
+    where = f"source = {source:d} AND line >= {from_line:d}"
+    store.execute(f"INSERT INTO pending SELECT DISTINCT trace_id FROM records WHERE {where}")
+    for table in ("records", "copies", "skipped"):
+        store.execute(f"DELETE FROM {table} WHERE {where}")
+
+
+def mark_chains_pending(store: Store, source: int) -> None:
+    store.execute(f"INSERT INTO pending SELECT trace_id FROM summaries WHERE list_contains(sources, {source:d})")
+
+
+def skipped_lines(store: Store, sources: Sequence[int] | None, limit: int) -> tuple[int, list[Skipped]]:
+    """How many lines of these sources, or of all, were skipped, and the first few."""
+    where = "is_current" if sources is None else f"source IN ({', '.join(map(str, [0, *sources]))})"
+    rows = store.rows(
+        f"""SELECT sum(lines) OVER (), path, line, lines, reason FROM skipped JOIN sources ON source = id
+            WHERE {where} ORDER BY path, line LIMIT {limit:d}"""
+    )
+    return (int(rows[0][0]) if rows else 0), [Skipped(*row[1:]) for row in rows]

@@ -1,0 +1,95 @@
+"""Turns the rulebook into SQL that picks the chains worth diagnosing.
+
+It may pick a healthy chain, but never misses a troubled one: whatever part of a condition SQL cannot test
+counts as true. So a user's new rule is never skipped, only slower when it asks for nothing that is stored.
+"""
+
+from failchain_cli.chains.facts import FIELDS
+from failchain_cli.rulebook.conditions import TEXT_OPERATORS, Condition, Test
+from failchain_cli.rulebook.rule import Rule, Rulebook
+from failchain_cli.store.database import quoted
+
+_STORED = ("stage", "name", "input", "output", "duration_ms")
+_COMPARISONS = {"above": ">", "below": "<", "at_least": ">="}
+
+# What must be stored for a derived field to be logged, and for a boolean one to be true.
+_NEEDS = {
+    "is_answer": "stage IN ('final_output', 'model_output')",
+    "unsupported": "stage IN ('final_output', 'model_output')",
+    "hit_output_limit": (
+        "({finish_reason} = 'length' OR try_cast({tokens_out} AS DOUBLE) >= try_cast({max_tokens} AS DOUBLE))"
+    ),
+    "dropped_call": "{tool_calls} IS NOT NULL",
+}
+_BOOLEAN = ("is_answer", "hit_output_limit")
+
+
+class Triage:
+    """`troubled` is an aggregate over one chain's records, whose `meta` has been unpacked into the struct `m`."""
+
+    def __init__(self, rulebook: Rulebook) -> None:
+        self.meta_keys: set[str] = set()
+        # Every rule that needs a failed step is covered by the first line, or by a sign rule.
+        # Records that are not final as stored are joined and judged in Python.
+        reasons = [
+            f"""bool_or(status IN ('error', 'started', 'cancelled') OR form <> 'step'
+                        OR try_cast({self["http_status"]} AS DOUBLE) >= 400)""",
+            *(self._could_fire(rule) for rule in rulebook.rules.values() if _finds_trouble_unaided(rule)),
+        ]
+        self.troubled = f"coalesce({' OR '.join(dict.fromkeys(reasons))}, false)"
+
+    def __getitem__(self, key: str) -> str:
+        self.meta_keys.add(key)
+        return f"m[{quoted(key)}]"
+
+    def _could_fire(self, rule: Rule) -> str:
+        counts = (f"count_if({self._necessary(link.when) or 'true'}) >= {link.times:d}" for link in rule.links)
+        return f"({' AND '.join(counts)})"
+
+    def _necessary(self, condition: Condition) -> str | None:
+        """SQL that holds wherever the condition does. None stands for true."""
+        if isinstance(condition, Test):
+            return self._test(condition)
+        parts = [self._necessary(part) for part in condition.parts] if condition.kind != "not" else []
+        known = list(filter(None, parts))
+        if not known or (condition.kind == "any" and None in parts):
+            return None
+        if condition.kind == "any":
+            return f"({' OR '.join(known)})"
+        # CASE keeps the order, so that a pattern runs only on the rows that the cheaper tests let through.
+        *cheaper, dearest = sorted(known, key=lambda sql: "regexp_matches" in sql)
+        return f"CASE WHEN {' AND '.join(cheaper)} THEN {dearest} END" if cheaper else dearest
+
+    def _test(self, test: Test) -> str | None:
+        field, how, values = test.field, test.operator, test.values
+        if (how, values) == ("logged", (False,)):
+            return None
+        if field in _NEEDS:
+            applies = field not in _BOOLEAN or (how, values) == ("is", (True,))
+            return _NEEDS[field].format_map(self) if applies else None
+        if field in FIELDS and field not in _STORED:
+            return None
+        key = field.removeprefix("meta.").partition(".")[0]
+        column = field if field in _STORED else self[key] if key == key.lower() else "NULL"
+        exact = None if test.references or field.count(".") > 1 else _on_value(column, test)
+        if exact is None:
+            return f"{column} IS NOT NULL"
+        return exact if field in _STORED else f"({exact} OR starts_with({column}, '['))"
+
+
+def _on_value(column: str, test: Test) -> str | None:
+    if test.operator in _COMPARISONS:
+        sign = _COMPARISONS[test.operator]
+        limit = (max if sign == "<" else min)(test.values)
+        return f"coalesce(try_cast({column} AS DOUBLE) {sign} {float(limit)!r}, {column} IS NOT NULL)"
+    if test.operator in TEXT_OPERATORS and test.field in ("stage", "name", "input", "output"):
+        return f"regexp_matches({column}, {quoted(test.pattern)})"
+    words = [str(value).lower() for value in test.values]
+    # Python and SQL spell floats, and lower letters beyond ASCII, each in their own way.
+    if test.operator == "is" and column != "duration_ms" and all(w.isascii() and "." not in w for w in words):
+        return f"{column if column == 'stage' else f'lower({column})'} IN ({', '.join(map(quoted, words))})"
+    return None
+
+
+def _finds_trouble_unaided(rule: Rule) -> bool:
+    return rule.role in ("root", "ending", "sign") and not any(link.needs_failure for link in rule.links)

@@ -1,0 +1,62 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    """No test sees the settings or the store of the person who runs it."""
+    for name in [name for name in os.environ if name.startswith(("FAILCHAIN_", "XDG_"))] + ["COLUMNS", "FORCE_COLOR"]:
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+
+
+class Failchain:
+    """Runs the real command in a process of its own, on a store of its own."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.db = folder / "store.duckdb"
+
+    def start(self, *arguments, env=None, **more):
+        command = [sys.executable, "-m", "failchain_cli", *map(str, arguments)]
+        environment = {**os.environ, "PYTHONPATH": str(ROOT), "FAILCHAIN_DB": str(self.db), **(env or {})}
+        streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen(command, cwd=self.folder, env=environment, encoding="utf-8", **streams | more)
+
+    def __call__(self, *arguments, status=0, stdin="", **more):
+        process = self.start(*arguments, **more)
+        stdout, stderr = process.communicate(stdin, timeout=300)
+        assert "Traceback (most recent call last)" not in stderr, stderr
+        assert process.returncode == status, stderr
+        return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+
+    def json(self, *arguments, **more):
+        return json.loads(self(*arguments, "--format", "json", **more).stdout)
+
+    def verdicts(self, *arguments, **more):
+        """The verdicts of `blame`, by trace id."""
+        lines = self("blame", *arguments, "--format", "jsonl", **more).stdout.split("\n")[:-1]
+        return {verdict["trace_id"]: verdict for verdict in map(json.loads, lines)}
+
+    def log(self, records, name="agent.jsonl"):
+        """Write records as JSON lines, and return the file."""
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records), encoding="utf-8")
+        return path
+
+
+@pytest.fixture
+def failchain(tmp_path):
+    return Failchain(tmp_path)
