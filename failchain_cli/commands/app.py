@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from failchain_cli import __version__
-from failchain_cli.commands import blame, ingest, listing, repro, show
+from failchain_cli.commands import blame, export, ingest, listing, prune, repro, show, sql, weekly
 from failchain_cli.commands.options import with_option_groups
 from failchain_cli.commands.output import tell
 from failchain_cli.core.errors import FailchainError
@@ -26,9 +26,13 @@ def _add(name: str, command: Callable[..., None], to: typer.Typer = app) -> None
 
 _add("show", show.show)
 _add("blame", blame.blame)
+_add("weekly", weekly.weekly)
 _add("list", listing.list_chains)
 _add("ingest", ingest.ingest)
 _add("repro", repro.repro)
+_add("sql", sql.sql)
+_add("export", export.export)
+_add("prune", prune.prune)
 
 
 def _print_version(asked: bool) -> None:

@@ -2,6 +2,7 @@ from typing import Annotated
 
 import typer
 
+from failchain_cli.commands import gates
 from failchain_cli.commands.options import (
     Filters,
     FormatOrLines,
@@ -17,6 +18,7 @@ from failchain_cli.commands.output import print_lines, print_report
 def blame(
     logs: Logs = None,
     top: Annotated[int, typer.Option(min=1, metavar="N", help="How many causes to show as text.")] = 10,
+    fail_above: gates.FailAbove = None,
     format: FormatOrLinesOption = FormatOrLines.text,
     output: OutputOption = None,
     *,
@@ -41,3 +43,4 @@ def blame(
         print_report(format, report, lambda: blame_screen(report, top), output)
     else:
         print_lines(lines, output)
+    gates.trip(gates.rate_above(fail_above, report.failures, report.chains))

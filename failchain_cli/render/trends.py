@@ -1,0 +1,60 @@
+"""Words and marks that the screens of `weekly` and `cluster` share."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
+from math import ceil
+
+from failchain_cli.render import words
+from failchain_cli.reports.stands_out import StandsOut
+
+_LEVELS = "·▁▂▃▄▅▆▇█"
+_UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
+_NAMES_SHOWN = 3
+_HAVING = {
+    "model": "on model {}",
+    "tool": "calling {}",
+    "prompt_template": "with prompt {}",
+    "release": "on release {}",
+    "task_type": "of task type {}",
+    "agent": "of agent {}",
+    "hour": "in the hour from {}",
+    "context_tokens": "with a context of {}",
+}
+
+
+def sparkline(counts: Sequence[int]) -> str:
+    most = max([1, *counts])
+    return "".join(_LEVELS[ceil(count / most * (len(_LEVELS) - 1))] for count in counts)
+
+
+def moment(time: datetime) -> str:
+    return f"{time.day} {time:%b %H:%M}"
+
+
+def day(time: datetime) -> str:
+    return f"{time:%a} {time.day} {time:%b}"
+
+
+def length(span: timedelta) -> str:
+    """As it reads in "the ... before": week, hour, 90 minutes."""
+    if span == timedelta(days=7):
+        return "week"
+    for unit, seconds in _UNITS.items():
+        count, rest = divmod(span.total_seconds(), seconds)
+        if not rest and count < 1000:
+            return unit if count == 1 else words.plural(int(count), unit)
+    return "period"
+
+
+def standing_out(entry: StandsOut) -> str:
+    share = "all" if entry.share == 1 else words.percent(entry.share)
+    return f"{share} {_HAVING[entry.field].format(entry.value)} ({words.percent(entry.baseline)} of all runs)"
+
+
+def spread(names: Mapping[str, int], failures: int) -> str:
+    """Over which tools and models some failures fall."""
+    if list(names.values()) == [failures]:
+        return f"all in {next(iter(names))}"
+    shown = [f"{count:,} in {name}" for name, count in list(names.items())[:_NAMES_SHOWN]]
+    elsewhere = failures - sum(list(names.values())[:_NAMES_SHOWN])
+    return ", ".join(shown + [f"{elsewhere:,} elsewhere"] * bool(shown and elsewhere))

@@ -1,0 +1,195 @@
+"""The screen of `weekly`."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, time, timedelta
+
+from failchain_cli.render import trends, words
+from failchain_cli.render.screen import (
+    Column,
+    Heading,
+    Labelled,
+    Line,
+    Next,
+    Paragraph,
+    Row,
+    Screen,
+    Styled,
+    Table,
+)
+from failchain_cli.reports.clusters import Cluster
+from failchain_cli.reports.weekly import Weekly
+
+_DAY = timedelta(days=1)
+_ALERTS_SHOWN = 5
+_STANDING_OUT_SHOWN = 3
+_SAMPLE_COLUMNS = (Column("trace id"), Column("cluster"), Column("owner"), Column("root cause", shrinks_to=20))
+
+
+def weekly_screen(report: Weekly, top: int, typed: Sequence[str] = ()) -> Screen:
+    """`typed` are the options that a suggested command must repeat."""
+    heading = Heading(f"{_dates(report.from_, report.until)} (UTC)", words.plural(report.chains, "run"))
+    if not report.chains:
+        return [heading, *_nothing_here(report, typed)]
+    summary = [heading, Paragraph(_outcomes(report))]
+    if not report.clusters:
+        return [*summary, Labelled(list(_alerts(report))), *_gone(report, top), Next(["failchain list"])]
+    largest = report.clusters[0]
+    return [
+        *summary,
+        Paragraph(Styled(f"{words.model_verdict(report.owners, report.model_share)} {_payoff(report)}", "bold")),
+        words.shares(report.owners),
+        Labelled([*_overview(report), *_alerts(report)]),
+        _clusters(report, top),
+        Paragraph(Styled(_legend(report, top), "dim")),
+        *_gone(report, top),
+        *_sample(report),
+        Next([words.command("cluster", largest.id), words.command("show", largest.examples[0])]),
+    ]
+
+
+def _dates(since: datetime, until: datetime) -> str:
+    if since.time() == until.time() == time.min:
+        return " to ".join(dict.fromkeys(map(trends.day, (since, until - _DAY)))) + f" {(until - _DAY).year}"
+    end = "" if since.date() == until.date() else f"{trends.day(until)} "
+    return f"{trends.day(since)} {since.year} {since:%H:%M} to {end}{until:%H:%M}"
+
+
+def _before(report: Weekly) -> str:
+    return f"the {trends.length(report.until - report.from_)} before"
+
+
+def _nothing_here(report: Weekly, typed: Sequence[str]) -> Screen:
+    if not report.stored:
+        return [Paragraph("The store is empty."), Next(["failchain weekly LOGS... --until latest"])]
+    first, last = report.stored.first, report.stored.last
+    none = "No runs that match began in this window." if report.from_ <= last < report.until else "No runs began then."
+    return [
+        Paragraph(f"{none} The store holds runs from {first:%Y-%m-%d %H:%M} to {last:%Y-%m-%d %H:%M}."),
+        Next([words.command("weekly", *typed, "--until", "latest")]),
+    ]
+
+
+def _outcomes(report: Weekly) -> Line:
+    if report.previous.chains:
+        change = {"rising": "up from", "falling": "down from"}.get(report.trend, "against")
+        compared = f", {change} {words.percent(report.previous.failure_rate, 1)} {_before(report)}"
+    else:
+        compared = f" (no runs {_before(report)})"
+    how = " in this way" if report.narrowed else ""
+    line: list[str | Styled] = [f"{words.percent(report.failure_rate, 1)} went wrong{how}{compared}"]
+    for name in ("failed", "suspect", "recovered", "incomplete"):
+        if count := report.outcomes[name]:
+            line += [f"{' ·' if len(line) > 1 else ':'} {count:,} ", words.outcome(name)]
+    return line
+
+
+def _payoff(report: Weekly) -> str:
+    if len(report.clusters) <= 2:
+        return ""
+    share = sum(cluster.chains for cluster in report.clusters[:2]) / report.failures
+    return f"The top two clusters hold {words.percent(share)} of all failures."
+
+
+def _overview(report: Weekly) -> Iterator[tuple[Line, Line]]:
+    shares = (f"{phase} {words.percent(count / report.failures)}" for phase, count in report.phases.items() if count)
+    yield "phases", " · ".join(shares)
+    if report.narrowed and report.entered_at:
+        yield "where", trends.spread(report.entered_at, report.failures)
+    for entry in report.stands_out[:_STANDING_OUT_SHOWN]:
+        yield "stands out", trends.standing_out(entry)
+
+
+def _alerts(report: Weekly) -> Iterator[tuple[Line, Line]]:
+    streaks, batches = report.stop_loss.streaks, report.stop_loss.batches
+    for streak in streaks[:_ALERTS_SHOWN]:
+        count, example = f"{words.plural(streak.in_a_row, 'time')} in a row", words.short_id(streak.example)
+        said = f"has failed {count}, and needs a person" if streak.ongoing else f"failed {count}"
+        ended = "" if streak.ongoing else f" until {trends.moment(streak.last)}"
+        yield Styled("stop retrying", "bold red"), f"{streak.task_type} {said}{ended} · example {example}"
+    for batch in batches[:_ALERTS_SHOWN]:
+        rate = f"{batch.failures:,} of {words.plural(batch.chains, 'run')} ({words.percent(batch.failure_rate)})"
+        example = words.short_id(batch.example)
+        yield Styled("stop the batch", "bold red"), f"{batch.batch_id} failed in {rate} · example {example}"
+    if hidden := len(streaks[_ALERTS_SHOWN:]) + len(batches[_ALERTS_SHOWN:]):
+        yield "stop", f"{hidden:,} more, which --format json lists"
+
+
+def _clusters(report: Weekly, top: int) -> Table:
+    columns = (
+        Column("cluster"),
+        Column("runs", right=True),
+        Column("change", right=True),
+        Column(_calendar(report)),
+        Column("owner"),
+        Column("root cause", shrinks_to=20, wraps=True),
+    )
+    rows = [
+        Row(
+            [c.id, f"{c.chains:,}", _change(c), trends.sparkline(c.over_time), c.owner, Styled(c.title, "bold")],
+            list(_notes(c)),
+        )
+        for c in report.clusters[:top]
+    ]
+    if rest := report.clusters[top:]:
+        more = Styled(f"in {words.plural(len(rest), 'smaller cluster')}", "dim")
+        moved = [f"{c.state} {c.id} ({c.chains:,})" for c in rest if c.state != "steady" and report.previous.chains]
+        among = ", ".join(moved[:_ALERTS_SHOWN] + ["…"] * (len(moved) > _ALERTS_SHOWN))
+        notes: list[Line] = [Styled(f"among them: {among}", "yellow")] if moved else []
+        rows.append(Row(["", f"{sum(c.chains for c in rest):,}", "", "", "", more], notes))
+    return Table(columns, rows, notes_under=1)
+
+
+def _calendar(report: Weekly) -> str:
+    """A slice that does not begin at midnight is named after the day that it mostly covers."""
+    if (report.until - report.from_) / len(report.over_time) != _DAY:
+        return "over time"
+    return "".join("MTWTFSS"[(part.start + _DAY / 2).weekday()] for part in report.over_time)
+
+
+def _change(cluster: Cluster) -> Styled:
+    difference = f"{cluster.chains - cluster.previous:+,}"
+    return {
+        "rising": Styled(f"↑ {difference}", "bold red"),
+        "falling": Styled(f"↓ {difference}", "green"),
+        "steady": Styled(difference, "dim"),
+    }.get(cluster.state, Styled(cluster.state, "bold red"))
+
+
+def _notes(cluster: Cluster) -> Iterator[Line]:
+    if cluster.template:
+        yield f"“{cluster.template}”"
+    if cluster.stands_out:
+        yield Styled(" · ".join(map(trends.standing_out, cluster.stands_out[:_STANDING_OUT_SHOWN])), "yellow")
+    seen = " to ".join(dict.fromkeys(map(trends.moment, (cluster.first_seen, cluster.last_seen))))
+    yield f"seen {seen} · example {words.short_id(cluster.examples[0])}"
+    yield cluster.advice
+
+
+def _legend(report: Weekly, top: int) -> str:
+    has_arrows = any(cluster.state in ("rising", "falling") for cluster in report.clusters[:top])
+    arrows = "↑ and ↓ mark a change that traffic and chance do not explain." * has_arrows
+    return f"{arrows} {f'--top {len(report.clusters)} shows every cluster.' * (len(report.clusters) > top)}".strip()
+
+
+def _gone(report: Weekly, top: int) -> Screen:
+    if not report.gone:
+        return []
+    columns = (
+        Column("cluster"),
+        Column("was", right=True),
+        Column("owner"),
+        Column("root cause", shrinks_to=20, wraps=True),
+    )
+    rows = [
+        Row([c.id, f"{c.previous:,}", c.owner, c.title], [f"“{c.template}”"] if c.template else [])
+        for c in report.gone[:top]
+    ]
+    if rest := report.gone[top:]:
+        more = Styled(f"in {words.plural(len(rest), 'smaller cluster')}", "dim")
+        rows.append(Row(["", f"{sum(c.previous for c in rest):,}", "", more]))
+    return [Heading(f"Gone since {_before(report)}"), Table(columns, rows, notes_under=3)]
+
+
+def _sample(report: Weekly) -> Screen:
+    rows = [Row([words.short_id(run.trace_id), run.cluster, run.owner, run.title]) for run in report.sample]
+    return [Heading(f"{words.plural(len(rows), 'run')} to review"), Table(_SAMPLE_COLUMNS, rows)] if rows else []

@@ -1,0 +1,50 @@
+"""Tells a real difference between two counts from chance."""
+
+from collections.abc import Mapping
+from math import exp, lgamma
+from typing import NamedTuple, TypeVar
+
+K = TypeVar("K")
+
+
+class Rate(NamedTuple):
+    hits: int
+    among: int
+
+    @property
+    def share(self) -> float:
+        return self.hits / self.among if self.among else 0.0
+
+
+def chance_of_excess(group: Rate, others: Rate) -> float:
+    """Fisher's exact test, one-sided: how often the group would get this many of the hits if they fell at random."""
+    if group.share <= others.share or not others.among:
+        return 1.0
+    hits = group.hits + others.hits
+    term = exp(_log_ways(*group) + _log_ways(*others) - _log_ways(hits, group.among + others.among))
+    total = 0.0
+    for got in range(group.hits, min(hits, group.among) + 1):
+        total += term
+        term *= (hits - got) * (group.among - got) / ((got + 1) * (others.among - hits + got + 1))
+        if term <= total * 1e-12:
+            break
+    return min(total, 1.0)
+
+
+def chance_of_difference(one: Rate, other: Rate) -> float:
+    """The same test in either direction."""
+    return min(2 * min(chance_of_excess(one, other), chance_of_excess(other, one)), 1.0)
+
+
+def beyond_chance(chances: Mapping[K, float], level: float) -> set[K]:
+    """Holm's method: the odds that chance alone puts even one key in the result are at most `level`."""
+    found: set[K] = set()
+    for key in sorted(chances, key=chances.__getitem__):
+        if chances[key] * (len(chances) - len(found)) > level:
+            break
+        found.add(key)
+    return found
+
+
+def _log_ways(chosen: int, among: int) -> float:
+    return lgamma(among + 1) - lgamma(chosen + 1) - lgamma(among - chosen + 1)
