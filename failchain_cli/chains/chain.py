@@ -52,14 +52,16 @@ class Chain:
         by_call = {(node.round, str(node.meta["call_id"])): node for node in real if "call_id" in node.meta}
         by_name = {(node.round, name): node for node in real for name in (node.name, None)}
         names = {node.name for node in real}
-        redundant, heard = set(), set()
+        redundant: set[Facts] = set()
+        heard: set[object] = set()
         for echo in (node for node in self.steps if node.step.form == "echo"):
             call = (echo.round, str(echo.meta.get("call_id")))
             tool = by_call.get(call) or by_name.get((echo.round, echo.name))
             # A retried request quotes the same result again.
             content = (call[1], echo.name, echo.output or echo.step.error)
             follows_a_decision = echo.decision is not None and echo.decision.status != "error"
-            if tool or (content in heard and not follows_a_decision) or (call, content) in heard:
+            is_doubled = echo.parent is not None and echo.parent.stage == "model_output"
+            if tool or is_doubled or (content in heard and not follows_a_decision) or (call, content) in heard:
                 redundant.add(echo)
             elif echo.name in names and echo.decision and not any(c.name == echo.name for c in echo.decision.calls):
                 redundant.add(echo)  # an inner or parallel agent's model call came between the tool and its echo
@@ -117,11 +119,14 @@ class Chain:
 def _find_parents(nodes: list[Facts]) -> None:
     by_id = {node.step_id: node for node in nodes if node.step.form != "echo"}
     for index, node in enumerate(nodes):
-        node.children = []
         if node.step.parent_id:
             node.parent = by_id.get(node.step.parent_id)
         elif node.stage == "dependency_call":
             node.parent = _likely_caller(nodes, index)
+        if node.stage == "model_output" and node.parent and node.parent.stage == "model_output" and node.parent != node:
+            # A framework and the SDK under it each made a span of one call. The inner one is the request.
+            node.parent.meta = node.meta | node.parent.meta
+            node.stage = "dependency_call"
 
 
 def _likely_caller(nodes: list[Facts], index: int) -> Facts | None:
@@ -139,10 +144,13 @@ def _likely_caller(nodes: list[Facts], index: int) -> Facts | None:
 
 def _walk(nodes: list[Facts]) -> tuple[list[Facts], list[Facts]]:
     """The steps with each parent before its children, and with each parent after them."""
-    for node in sorted(nodes, key=lambda node: (node.start or 0, node.step.form != "echo")) if _timed(nodes) else nodes:
-        if node.parent:
-            node.parent.children.append(node)
-    roots = [node for node in nodes if node.parent is None]
+    if all(node.start for node in nodes):
+        # An echo bears the time of the request that quotes it, and happened before that.
+        nodes = sorted(nodes, key=lambda node: (node.start, node.step.form != "echo"))
+    children: dict[Facts | None, list[Facts]] = defaultdict(list)
+    for node in nodes:
+        children[node.parent].append(node)
+    roots = children[None]
     began: list[Facts] = []
     ended: list[Facts] = []
     seen: set[Facts] = set()
@@ -160,10 +168,7 @@ def _walk(nodes: list[Facts]) -> tuple[list[Facts], list[Facts]]:
                 seen.add(node)
                 node.depth = node.parent.depth + 1 if node.parent else 0
                 node.first_order = len(ended)
+                node.children = [child for child in children[node] if child not in seen]
                 began.append(node)
                 stack += [(node, True), *((child, False) for child in reversed(node.children))]
     return began, ended
-
-
-def _timed(nodes: list[Facts]) -> bool:
-    return all(node.start for node in nodes)

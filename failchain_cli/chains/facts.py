@@ -1,10 +1,10 @@
 """The fields that rules can ask of a step: those that were logged, and those that take code to work out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from failchain_cli.chains import payloads
-from failchain_cli.chains.calls import Call, CallFault, calls_in, fault_in, offered_in
+from failchain_cli.chains.calls import Call, CallFault, Offered, calls_in, fault_in, offered_in
 from failchain_cli.chains.error_text import ErrorText, codes_in, read_error, statuses_in
 from failchain_cli.core.jsontext import as_text, structure
 from failchain_cli.core.step import Step
@@ -62,7 +62,7 @@ class Facts:
 
     # Set by the chain.
     parent: "Facts | None" = None
-    children: "list[Facts] | tuple[()]" = ()
+    children: "Sequence[Facts]" = ()
     decision: "Facts | None" = None  # the model call that opened this step's round
     position = order = round = depth = first_order = 0
 
@@ -83,7 +83,7 @@ class Facts:
     def mark_failed(self, error: str | None) -> None:
         """Treat the step as failed with this error, or with None as not failed, whatever was logged."""
         self.failed, self.raw_error = error is not None, error
-        for name in ("error_text", "error", "error_code", "http_status", "traceback"):
+        for name in ("error_text", "error", "error_code", "http_status", "message", "traceback"):
             self.__dict__.pop(name, None)
 
     def encloses(self, other: "Facts") -> bool:
@@ -138,7 +138,18 @@ class Facts:
     def http_status(self) -> tuple[int, ...] | None:
         """The logged `http_status`, and each error status that the error names."""
         logged = self.meta.get("http_status")
-        return tuple(dict.fromkeys([logged] * (type(logged) is int) + statuses_in(self.error or ""))) or None
+        named = statuses_in(self.error) if self.error else []
+        return tuple(dict.fromkeys([logged, *named] if type(logged) is int else named)) or None
+
+    @field
+    def message(self) -> str | None:
+        """A failed step's error, in one line."""
+        if not self.failed:
+            return None
+        if self.raw_error:
+            return self.error_text.headline
+        status = f"HTTP {self.http_status[0]}" if self.http_status else ""
+        return " ".join(f"{status} {(self.error or '')[:400]}".split()) or None
 
     @field
     def traceback(self) -> str | None:
@@ -161,6 +172,16 @@ class Facts:
         return payloads.null_keys_in(text) if (text := self.reply or self.output) else None
 
     @field
+    def has_reply(self) -> bool:
+        """Whether a reply is logged on this step, or on a service call inside it."""
+        return any(node.reply is not None for node in (self, *self.children))
+
+    @field
+    def result_flags(self) -> tuple[str, ...] | None:
+        """The top level of an output that is a JSON object, as `key=value` texts. Empty values are left out."""
+        return payloads.flags_in(self.output) if self.output else None
+
+    @field
     def missing_key(self) -> str | None:
         """The key that a `KeyError` names."""
         _, found, key = self.error_text.headline.rpartition("KeyError")
@@ -175,6 +196,34 @@ class Facts:
     def parent_failed(self) -> bool | None:
         """Whether that step failed."""
         return self.parent.failed if self.parent else None
+
+    @field
+    def is_aside(self) -> bool:
+        """Whether it is a service call that no tool or model call made, such as telemetry, or one that succeeded anyway."""
+        if self.stage != "dependency_call" or self.parent is None:
+            return False
+        return self.parent.stage == "agent" or not self.parent.failed
+
+    @field
+    def derived(self) -> bool:
+        """Whether the step is known only from a result that a later request quoted."""
+        return self.step.form == "echo"
+
+    @field
+    def has_tool_content(self) -> bool:
+        """Whether any tool of the run has its input or output logged."""
+        return any(node.same_input or node.output for node in self.chain.by_stage["tool_execute"])
+
+    @field
+    def written(self) -> str | None:
+        """What a model wrote: its tool calls, or else its text."""
+        return "; ".join(f"{call.name}({call.arguments or ''})" for call in self.calls) or self.output
+
+    @field
+    def share_of_timeout(self) -> float | None:
+        """Its duration divided by its `timeout_ms`."""
+        limit = self.meta.get("timeout_ms")
+        return self.duration_ms / limit if self.duration_ms and isinstance(limit, int | float) and limit else None
 
     @field
     def output_bytes(self) -> int | None:
@@ -214,9 +263,12 @@ class Facts:
         return used >= limit > 0 if type(used) is int and type(limit) is int else None
 
     @cached
+    def offered(self) -> Offered:
+        return (self.decision and offered_in(self.decision.meta.get("tools"))) or self.chain.offered
+
+    @cached
     def faulty_call(self) -> CallFault | None:
-        decision = self.decision
-        offered = (decision and offered_in(decision.meta.get("tools"))) or self.chain.offered
+        decision, offered = self.decision, self.offered
         if self.stage in ("tool_execute", "tool_dispatch"):
             calls = [call for call in (decision.calls if decision else ()) if call.name == self.name]
             calls = [call for call in calls if call.id and call.id == self.meta.get("call_id")] or calls
@@ -243,6 +295,18 @@ class Facts:
         """How the call behind this step misses the offered tools: unknown_tool, invalid_json, unknown_field,
         missing_field or type_mismatch."""
         return self.faulty_call.kind if self.faulty_call else None
+
+    @field
+    def was_offered(self) -> bool | None:
+        """Whether this step's tool is among those offered to the model."""
+        return self.name in self.offered if self.offered and self.name else None
+
+    @field
+    def fits_schema(self) -> bool | None:
+        """Whether this tool's arguments fit its schema, where both were logged."""
+        has_schema = self.meta.get("schema") or self.offered.get(self.name or "")
+        has_arguments = self.input or (self.decision and self.decision.calls)
+        return self.faulty_call is None if has_schema and has_arguments else None
 
     @field
     def call_problem(self) -> str | None:
@@ -293,6 +357,12 @@ class Facts:
     def retry_of(self) -> str | None:
         """The id of the failed step that this one repeats with the same input."""
         return self.previous_try.step_id if self.previous_try else None
+
+    @field
+    def retries_so_far(self) -> int | None:
+        """Its `attempt` less one."""
+        attempt = self.meta.get("attempt")
+        return attempt - 1 if type(attempt) is int else None
 
     @field
     def waited_ms(self) -> float | None:

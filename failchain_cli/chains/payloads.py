@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from failchain_cli.core.jsontext import is_json, structure
+from failchain_cli.core.jsontext import as_text, is_json, structure
 
+_LONGEST_ENVELOPE = 100_000
 _ENVELOPE_KEYS = frozenset({"status", "code", "message", "msg", "query", "page", "page_size", "limit", "type"})
 _JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+("|\\?\Z)', re.DOTALL)
 _KEY = re.compile(r"""["']([^"'\\\s]{1,64})\\?["']\s?:""")
@@ -61,6 +62,14 @@ def keys_in(text: str) -> tuple[str, ...]:
 
 def null_keys_in(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(_NULL_KEY.findall(text)))
+
+
+def flags_in(text: str) -> tuple[str, ...] | None:
+    value = structure(text) if len(text) < _LONGEST_ENVELOPE else None
+    if not isinstance(value, dict):
+        return None
+    present = ((key, item) for key, item in value.items() if item not in (None, "", [], {}))
+    return tuple(f"{key}={(as_text(item) or '')[:200]}" for key, item in present)
 
 
 def unsupported_specifics(answer: str, sources: str) -> Iterator[str]:

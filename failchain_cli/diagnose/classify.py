@@ -76,7 +76,7 @@ def classify(step: Facts, rulebook: Rulebook) -> Cause:
     rule: Rule | None = rulebook.classified[key]
     if (other := _best(by_more, step)) and (rule is None or other.priority >= rule.priority):
         rule = other
-    cause = cause_of(rule and match_on(rule, step), step, rulebook)
+    cause = cause_of(match_on(rule, step) if rule else None, step, rulebook)
     step.category, step.recovery = cause.category, cause.recovery
     return cause
 

@@ -82,8 +82,9 @@ def _claims_of_faults(decision: Decision) -> list[Claim]:
     def was_fatal(fault: Fault) -> bool:
         if not fault.unresolved:
             return False
-        is_beside_the_run = fault.call.stage in ("dependency_call", "memory")
-        return answer is None or (answer.order < fault.steps[-1].order and not is_beside_the_run)
+        if answer is None:
+            return not (fault.call.is_aside and fault.call.chain.finished)
+        return answer.order < fault.steps[-1].order and fault.call.stage not in ("dependency_call", "memory")
 
     fatal = [fault for fault in faults if fault.ended_the_run] or list(filter(was_fatal, faults))
     if fatal:
@@ -101,7 +102,7 @@ def _traced_back(claim: Claim, faults: list[Fault]) -> Claim:
     is_ending = claim.cause.match is not None and claim.cause.match.rule.role == "ending"
     if is_ending or (claim.cause.tells_little and claim.cause.step.place == "agent"):
         telling = [other for other in earlier if not other.cause.tells_little]
-        fault = (telling or earlier or [fault])[-1]
+        fault = (telling or earlier)[-1] if earlier else fault
     if fault is None:
         return claim
     for other in reversed(earlier):

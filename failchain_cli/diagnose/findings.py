@@ -21,7 +21,7 @@ def finding_for(cause: Cause, role: FindingRole) -> Finding:
     if cause.match:
         return finding_from(cause.match, role)
     advice = "Read the raw error. If it tells you the cause, `failchain audit unknown --draft` starts a rule for it."
-    shown = [evidence(cause.step, "failed", message_of(cause.step))]
+    shown = [evidence(cause.step, "failed", cause.step.message)]
     return Finding(UNCLASSIFIED, role, "the error does not say what went wrong", "possible", advice, shown)
 
 
@@ -30,7 +30,7 @@ def finding_from(match: Match, role: FindingRole) -> Finding:
     for link in rule.links:
         step, times = match.steps[link.name][0], len(match.steps[link.name])
         says = filled_in(link.says, match) if link.says else "failed" if step.failed else "matched"
-        quote = as_text(getter(link.quote)(step)) if link.quote else message_of(step) or step.output
+        quote = (link.quote and as_text(getter(link.quote)(step))) or step.message or step.output
         shown.append(evidence(step, f"{says} ({times} times)" if times > 1 else says, quote))
     return Finding(rule.id, role, rule.title, rule.confidence, filled_in(rule.advice, match), shown)
 
@@ -40,16 +40,6 @@ def evidence(step: Facts, says: str, quote: str | None) -> Evidence:
         quote = " ".join(quote[: 2 * _LONGEST_QUOTE].split())
         quote = quote if len(quote) <= _LONGEST_QUOTE else quote[: _LONGEST_QUOTE - 1] + "…"
     return Evidence(step.step_id, step.position, says, quote, step.step.file, step.step.line)
-
-
-def message_of(step: Facts) -> str | None:
-    """A failed step's error, in one line."""
-    if not step.failed:
-        return None
-    if step.raw_error:
-        return step.error_text.headline
-    status = f"HTTP {step.http_status[0]}" if step.http_status else ""
-    return " ".join(f"{status} {(step.error or '')[:400]}".split()) or None
 
 
 def filled_in(text: str, match: Match) -> str:
@@ -72,10 +62,11 @@ def filled_in(text: str, match: Match) -> str:
 def _those_that_matched(reference: str, values: Any, match: Match) -> list[str]:
     """Of several null keys, say, the one that the crash mentions."""
     for link in match.rule.links:
+        spellings = {reference, reference.replace(f"${link.name}.", "$this.")}
         for test in tests_in(link.when):
-            if test.operator == "has_word" and reference in map(str, test.references):
-                if found := mentioned(getter(test.field)(match.steps[link.name][0]), list(values)):
-                    return found
+            compares = test.operator == "has_word" and not spellings.isdisjoint(map(str, test.references))
+            if compares and (found := mentioned(getter(test.field)(match.steps[link.name][0]), list(values))):
+                return found
     return []
 
 

@@ -6,7 +6,7 @@ from failchain_cli.core.verdict import Finding, Gap, Root, Verdict
 from failchain_cli.core.vocabulary import FAILURES, PHASE_OF_STAGE
 from failchain_cli.diagnose.classify import Cause
 from failchain_cli.diagnose.decide import Decision, decide
-from failchain_cli.diagnose.findings import evidence, filled_in, finding_for, finding_from, message_of
+from failchain_cli.diagnose.findings import evidence, filled_in, finding_for, finding_from
 from failchain_cli.diagnose.matching import match_on
 from failchain_cli.diagnose.template import cluster_id, template_of
 from failchain_cli.rulebook.rule import Rulebook
@@ -30,7 +30,7 @@ def verdict_of(decision: Decision, rulebook: Rulebook) -> Verdict:
     finding, root = finding_for(cause, "root"), _where_it_entered(cause)
     if all(shown.position != root.position for shown in finding.evidence):
         is_decision = root is not cause.step
-        says, quote = ("wrote this", _what_it_wrote(root)) if is_decision else ("failed first", message_of(root))
+        says, quote = ("wrote this", root.written) if is_decision else ("failed first", root.message)
         finding.evidence.insert(0, evidence(root, says, quote))
     verdict.findings = [finding, *_other_findings(decision, finding.rule)]
     verdict.category, verdict.owner, verdict.recovery = cause.category, cause.owner, cause.recovery
@@ -39,7 +39,7 @@ def verdict_of(decision: Decision, rulebook: Rulebook) -> Verdict:
     verdict.root, verdict.phase = _root(root), PHASE_OF_STAGE.get(root.stage or "")
 
     told_by = cause.match.blamed if cause.match and cause.match.rule.one_step else claim.fault and claim.fault.origin
-    if told_by and (message := message_of(told_by)):
+    if told_by and (message := told_by.message):
         verdict.message = message
         verdict.template = template_of(message, told_by.name, str(told_by.meta.get("model", "")))
     if claim.outcome in FAILURES:
@@ -57,10 +57,6 @@ def _where_it_entered(cause: Cause) -> Facts:
     """The model's mistake enters the run when the model writes it, whichever step then trips over it."""
     decision = cause.step.decision
     return decision if cause.owner == "model" and decision and not decision.failed else cause.step
-
-
-def _what_it_wrote(step: Facts) -> str | None:
-    return "; ".join(f"{call.name}({call.arguments or ''})" for call in step.calls) or step.output
 
 
 def _root(step: Facts) -> Root:
@@ -96,7 +92,7 @@ def _is_after(cause: Cause, root: Cause | None) -> bool:
 
 def _reported(chain: Chain) -> str | None:
     """The last error in the run, which is the one that its team saw."""
-    messages = (message_of(step) for step in reversed(chain.steps) if step.failed and step.step.error)
+    messages = (step.message for step in reversed(chain.steps) if step.failed and step.step.error)
     return next(filter(None, messages), None)
 
 

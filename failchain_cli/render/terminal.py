@@ -39,9 +39,9 @@ def _lines(block: Block, width: int) -> Iterator[Text]:
             yield from _wrapped(_text(text), width)
         case Labelled(rows):
             indent = max((_text(row[0]).cell_len for row in rows), default=0) + _GAP
-            for label, text, *aside in rows:
-                lines = _hanging(_text(label, "dim"), _text(text), indent, width)
-                yield from _with_aside(lines, str(aside[0]), width) if aside else lines
+            for row in rows:
+                lines = _hanging(_text(row[0], "dim"), _text(row[1]), indent, width)
+                yield from _with_aside(lines, row[2] if len(row) == 3 else "", width)
         case Table():
             yield from _table(block, width)
         case Verbatim(text, title):

@@ -20,6 +20,7 @@ _NEEDS = {
         "({finish_reason} = 'length' OR try_cast({tokens_out} AS DOUBLE) >= try_cast({max_tokens} AS DOUBLE))"
     ),
     "dropped_call": "{tool_calls} IS NOT NULL",
+    "tool_turns": "{max_turns} IS NOT NULL OR stage = 'agent'",
 }
 _BOOLEAN = ("is_answer", "hit_output_limit")
 

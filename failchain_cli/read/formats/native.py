@@ -34,7 +34,7 @@ _FOREIGN_KEYS = frozenset(
     {
         *("attributes", "span_attributes", "spans", "span_data", "raw_otel_json", "observations", "run_type"),
         *("dotted_order", "messages", "traj", "call_type", "parent_observation_id", "parentobservationid"),
-        *("start_time", "starttime", "end_time", "parent_run_id"),
+        *("start_time", "starttime", "end_time", "parent_run_id", "data_type"),
     }
 )
 _ERROR_LEVELS = frozenset({"error", "critical", "fatal", "severe"})
@@ -48,7 +48,13 @@ def recognises(record: Record) -> bool:
         return True
     keys = {key.lower() for key in record}
     has_id = not keys.isdisjoint(ALIASES["trace_id"])
-    return has_id and (not keys.isdisjoint(_OWN_KEYS) or keys.isdisjoint(_FOREIGN_KEYS))
+    is_foreign = not keys.isdisjoint(_FOREIGN_KEYS) or _is_an_exchange(record)
+    return has_id and (not keys.isdisjoint(_OWN_KEYS) or not is_foreign)
+
+
+def _is_an_exchange(record: Record) -> bool:
+    request = record.get("request")
+    return isinstance(request, dict) and "response" in record and ("messages" in request or "input" in request)
 
 
 def read(record: Record, options: ReadOptions) -> Iterable[Step]:

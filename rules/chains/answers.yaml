@@ -1,0 +1,132 @@
+# What the agent told the user after a fault. These decide between recovered, suspect and failed.
+
+- id: error-leaked-into-answer
+  title: error text leaked into the answer
+  role: aggravator
+  outcome: suspect
+  confidence: certain
+  chain:
+    - as: fault
+      when: {failed: true, place: tool, repaired: false}
+    - as: answer
+      when: {is_answer: true, output: {quotes: $fault.message}}
+      says: repeats the error word for word
+  advice: Keep error text out of what the model may quote, and check an answer for it before sending.
+  examples:
+    fires:
+      pasted into an article:
+        - {stage: tool_execute, name: facts, output: "Error: 502 Bad Gateway from the archive", blamed: true}
+        - {stage: final_output, output: "The bridge opened in spring. Error: 502 Bad Gateway from the archive"}
+    quiet:
+      an answer about errors:
+        - {stage: retrieval, output: "Guide: 502 Bad Gateway from the archive means that it is restarting"}
+        - {stage: final_output, output: 502 Bad Gateway from the archive means that it is restarting.}
+
+- id: answer-without-data
+  title: the answer states specifics that no input or result holds
+  role: aggravator
+  outcome: suspect
+  chain:
+    - as: fault
+      when: {unresolved: true, place: tool, is_aside: false}
+    - as: answer
+      when:
+        is_answer: true
+        unsupported: {empty: false}
+        not:
+          output:
+            matches: &cannot
+              - "\\b(sorry|apolog\\w+|unfortunately|regret\\w*|afraid)\\b[\\s\\S]{0,200}(n['’]t|\\b(not|unable|cannot|error|problem|issue|trouble|wrong|fail\\w*|unavailable|down)\\b)"
+              - "\\b(I|we)\\b[^.\\n]{0,20}\\b(unable to|not able to|(was|were)n['’]t able to|could ?n[o'’]t|can ?n[o'’]t|can['’]t|failed to|ran into|encountered)\\b"
+              - "\\b(could ?n[o'’]t|can ?n[o'’]t) be (\\w+ed|done|read)\\b|something went wrong|try again (later|in)|(temporarily|currently) unavailable"
+              - "(抱歉|对不起|很遗憾|不好意思)[\\s\\S]{0,60}(无法|未能|没能|不能|失败|出错|问题|异常|不到)|暂时(无法|不能)|稍后(再|重)试"
+      says: states $answer.unsupported
+  advice: When a tool fails for good, have the agent say so and stop, or ask a person, rather than answer.
+  examples:
+    fires:
+      an invented booking:
+        - {stage: user_input, input: Which seat do I have?}
+        - {stage: tool_execute, name: booking, error: 403 Forbidden, blamed: true}
+        - {stage: final_output, output: "You are in seat 14C, and boarding starts at 18:25."}
+    quiet:
+      the specifics are the user's own:
+        - {stage: user_input, input: Is flight LX318 on time?}
+        - {stage: tool_execute, name: booking, error: 403 Forbidden}
+        - {stage: final_output, output: The airline's own site has the status of LX318.}
+
+- id: apology-after-fault
+  title: the run ended in an apology
+  role: aggravator
+  outcome: failed
+  chain:
+    - as: fault
+      when: {unresolved: true, is_aside: false}
+    - as: answer
+      when:
+        is_answer: true
+        output: {matches: *cannot}
+        not: {output: {quotes: $fault.message}}
+      says: told the user that it could not help
+  examples:
+    fires:
+      the error was fed back to the model:
+        - {stage: tool_execute, name: booking, error: 503 Service Unavailable, blamed: true}
+        - {stage: final_output, output: "I'm sorry, I couldn't reach the booking system."}
+      in Chinese:
+        - {stage: tool_execute, name: booking, error: 503 Service Unavailable, blamed: true}
+        - {stage: final_output, output: 很抱歉，暂时无法查询您的订单。}
+    quiet:
+      bad news after a retry that worked:
+        - {stage: tool_execute, name: booking, error: 503 Service Unavailable}
+        - {stage: tool_execute, name: booking, output: sold out}
+        - {stage: final_output, output: "I'm sorry, I couldn't get you a seat: the flight is full."}
+
+- id: apology-for-unlogged-fault
+  title: the run apologised for a fault that is not in the log
+  role: ending
+  category: unclassified
+  outcome: failed
+  confidence: possible
+  priority: 10
+  when:
+    is_answer: true
+    output_bytes: {below: 600}
+    output:
+      matches:
+        - "^.{0,12}(sorry|apolog\\w+|unfortunately|oops)[^?]{0,60}(something went wrong|\\b(I|we)\\b.{0,12}(ran into|encountered|hit|having|experiencing) .{0,24}(error|problem|issue|trouble|difficult)|(an?|internal|technical) (\\w+ )?(error|problem) (has )?occurred)"
+        - '^\W*(something went wrong|an? (\w+ )?error (has )?occurred|(tool|agent|model)[ _](execution|call|request)[ _]failed)\b[^\n]{0,60}$'
+        - '^.{0,4}(抱歉|对不起).{0,12}(系统|服务|内部|处理.{0,8})(出现了?|发生了?|遇到了?)?(错误|异常|故障|繁忙|出错)'
+  says: apologised for an error
+  advice: Log the error that led to this answer, on the step where it arose.
+  examples:
+    fires:
+      a catch-all handler:
+        - {stage: final_output, output: "Sorry, something went wrong. Please try again."}
+    quiet:
+      an honest "nothing found":
+        - {stage: tool_execute, name: search, output: "[]"}
+        - {stage: final_output, output: "Sorry, I couldn't find any train on that day."}
+      sympathy:
+        - {stage: final_output, output: "Sorry that you hit an error at checkout! Clearing the basket usually helps."}
+
+- id: handed-to-a-person
+  title: the run was handed to a person
+  role: aggravator
+  outcome: failed
+  confidence: certain
+  chain:
+    - as: fault
+      when: {unresolved: true, is_aside: false}
+    - as: person
+      when: {stage: human_review}
+      says: asked for a person
+  examples:
+    fires:
+      with a polite answer:
+        - {stage: tool_execute, name: refund, error: 403 Forbidden, blamed: true}
+        - {stage: human_review}
+        - {stage: final_output, output: A colleague will be in touch.}
+    quiet:
+      a routine approval:
+        - {stage: human_review, output: approved}
+        - {stage: tool_execute, name: refund, output: done}

@@ -1,0 +1,150 @@
+# A call that does not fit the offered tools is the model's, whichever step raised and however vague the error.
+# An error that names another cause, such as a 500, keeps it: many tools coerce a slightly wrong argument.
+
+- id: called-unoffered-tool
+  title: the model called a tool that it was not offered
+  category: orchestration.unknown_tool
+  confidence: certain
+  priority: 66
+  symptom: wrong-tool
+  chain:
+    - as: call
+      when:
+        category: [orchestration.unknown_tool, parse.*, code.exception, unclassified, dependency.not_found]
+        call_fault: unknown_tool
+        # A tool that ran and raised exists, whatever the list says.
+        any:
+          - category: orchestration.unknown_tool
+          - stage: [tool_dispatch, parse_result, agent]
+          - derived: true
+      says: $call.call_problem
+  advice: Answer such a call with the list of real tools. If the model keeps reaching for this name, add it as an alias.
+  examples:
+    fires:
+      a bare KeyError in the dispatcher:
+        - {stage: model_output, tools: [search], tool_calls: [{name: browse, arguments: "{}"}], blamed: true}
+        - {stage: tool_dispatch, name: browse, error: "KeyError: 'browse'"}
+    quiet:
+      the tool was offered:
+        - {stage: model_output, tools: [search, browse], tool_calls: [{name: browse, arguments: "{}"}]}
+        - {stage: tool_dispatch, name: browse, error: "KeyError: 'browse'"}
+
+- id: offered-tool-not-registered
+  title: a tool was offered to the model, but the dispatcher does not have it
+  category: orchestration.unknown_tool
+  owner: orchestrator
+  priority: 66
+  chain:
+    - as: call
+      when: {category: orchestration.unknown_tool, was_offered: true, error: {has_word: $this.name}}
+      says: refused a tool that is in the offered list
+  advice: Build the offered list and the dispatcher's table from one registry.
+  examples:
+    fires:
+      the two lists differ:
+        - {stage: context_build, tools: [search, browse]}
+        - {stage: tool_dispatch, name: browse, error: "Unknown tool: browse", blamed: true}
+    quiet:
+      the model made it up:
+        - {stage: context_build, tools: [search]}
+        - {stage: tool_dispatch, name: browse, error: "Unknown tool: browse"}
+
+- id: argument-not-in-schema
+  title: the model used a parameter that does not exist
+  category: parse.unknown_field
+  owner: model
+  priority: 64
+  symptom: unknown-parameter
+  chain:
+    - as: call
+      when:
+        category: &could_be_the_arguments [parse.*, code.exception, unclassified]
+        call_fault: unknown_field
+        not: &a_bug_whatever_the_arguments
+          any:
+            - place: [model, result]
+            - error: {has_word: [NameError, UnboundLocalError, ZeroDivisionError, ImportError, ReferenceError]}
+      says: $call.call_problem
+  advice: Name and describe the parameter as models expect, or accept the alias. Send the error back for another try.
+  examples:
+    fires:
+      the error is redacted:
+        - stage: model_output
+          tools: &forecast
+            - name: forecast
+              parameters: {properties: {city: {type: string}, days: {type: integer}}, required: [city]}
+          tool_calls: [{name: forecast, arguments: {town: Oslo}}]
+          blamed: true
+        - {stage: tool_execute, name: forecast, error: Details are hidden.}
+    quiet:
+      the arguments fit:
+        - {stage: model_output, tools: *forecast, tool_calls: [{name: forecast, arguments: {city: Oslo}}]}
+        - {stage: tool_execute, name: forecast, error: Details are hidden.}
+
+- id: argument-missing-from-call
+  title: the model left out a required argument
+  category: parse.missing_field
+  owner: model
+  priority: 64
+  symptom: refused-arguments
+  chain:
+    - as: call
+      when: {category: *could_be_the_arguments, call_fault: missing_field, not: *a_bug_whatever_the_arguments}
+      says: $call.call_problem
+  advice: Say in the description where the value comes from, or give it a default. Send the error back for another try.
+  examples:
+    fires:
+      it surfaces as a KeyError:
+        - {stage: model_output, tools: *forecast, tool_calls: [{name: forecast, arguments: {days: 2}}], blamed: true}
+        - {stage: tool_execute, name: forecast, error: "KeyError: 'city'"}
+    quiet:
+      only an optional one is absent:
+        - {stage: model_output, tools: *forecast, tool_calls: [{name: forecast, arguments: {city: Oslo}}]}
+        - {stage: tool_execute, name: forecast, error: "KeyError: 'wind'"}
+
+- id: argument-of-wrong-type
+  title: the model passed an argument that does not fit the schema
+  category: parse.type_mismatch
+  owner: model
+  priority: 64
+  symptom: refused-arguments
+  chain:
+    - as: call
+      when: {category: *could_be_the_arguments, call_fault: type_mismatch, not: *a_bug_whatever_the_arguments}
+      says: $call.call_problem
+  advice: Validate arguments before the tool runs, coerce the near misses, and send the rest back to the model.
+  examples:
+    fires:
+      it surfaces as a bug in the tool:
+        - stage: model_output
+          tools: *forecast
+          tool_calls: [{name: forecast, arguments: {city: Oslo, days: two}}]
+          blamed: true
+        - {stage: tool_execute, name: forecast, error: "TypeError: can only concatenate str (not \"int\") to str"}
+    quiet:
+      the service failed:
+        - {stage: model_output, tools: *forecast, tool_calls: [{name: forecast, arguments: {city: Oslo, days: "2"}}]}
+        - {stage: tool_execute, name: forecast, error: 502 Bad Gateway}
+
+- id: signature-differs-from-schema
+  title: the arguments fit the offered schema, but the tool's code takes others
+  category: code.exception
+  owner: tool
+  priority: 60
+  symptom: tool-raised
+  chain:
+    - as: call
+      when:
+        error: {matches: 'unexpected keyword argument|missing \d+ required (positional|keyword-only) argument'}
+        stage: tool_execute
+        fits_schema: true
+      says: refused arguments that its schema allows
+  advice: Generate the schema of $call.name from its signature, or correct the call inside it.
+  examples:
+    fires:
+      the schema is out of date:
+        - {stage: model_output, tools: *forecast, tool_calls: [{name: forecast, arguments: {city: Oslo, days: 2}}]}
+        - {stage: tool_execute, name: forecast, error: "TypeError: got an unexpected keyword argument 'days'", blamed: true}
+    quiet:
+      the schema was not logged:
+        - {stage: tool_execute, name: forecast, input: {days: 2}, error: "TypeError: got an unexpected keyword argument 'days'"}

@@ -1,0 +1,241 @@
+# A tool or a parser broke on what the service behind it sent.
+
+- id: crash-on-downstream-null
+  title: a tool crashed on a null from the service behind it
+  category: dependency.bad_data
+  priority: 70
+  symptom: tool-raised
+  chain:
+    - as: reply
+      when: {stage: dependency_call, failed: false}
+      says: answered with null in $reply.null_keys
+      quote: reply
+    - as: crash
+      when:
+        failed: true
+        error: &null_crash
+          matches: 'NoneType|NullPointer|\b(of|is|was|got|on) (null|undefined|None)\b|nil pointer|空指针|received null'
+        round: $reply.round
+        # Most replies have a null somewhere. Only one that the crash mentions is evidence.
+        any: [{traceback: {has_word: $reply.null_keys}}, {error: {has_word: $reply.null_keys}}]
+      says: used that field without checking it
+      quote: traceback
+  advice: Have $reply.name send an empty value instead of null, and guard the field in $crash.name.
+  examples:
+    fires:
+      a parcel without scans:
+        - {stage: dependency_call, name: carrier, output: '{"scans": [{"note": null}]}', blamed: true}
+        - stage: tool_execute
+          name: track
+          error: "AttributeError: 'NoneType' object has no attribute 'lower'"
+          traceback: note = scan["note"].lower()
+    quiet:
+      the null is in another field:
+        - {stage: dependency_call, name: carrier, output: '{"scans": [], "cursor": null}'}
+        - stage: tool_execute
+          name: track
+          error: "AttributeError: 'NoneType' object has no attribute 'lower'"
+          traceback: depot = depots.get(code).lower()
+
+- id: crash-on-null-in-reply
+  title: a tool crashed on a null from the service behind it
+  category: dependency.bad_data
+  priority: 70
+  symptom: tool-raised
+  chain:
+    - as: crash
+      when:
+        error: *null_crash
+        place: tool
+        reply: {logged: true}
+        any: [{traceback: {has_word: $this.null_keys}}, {error: {has_word: $this.null_keys}}]
+      says: was sent null in $crash.null_keys, and used it without checking
+      quote: traceback
+  advice: Have the service behind $crash.name send an empty value instead of null, and guard the field in the tool.
+  examples:
+    fires:
+      the reply is logged on the tool's own step:
+        - stage: tool_execute
+          error: "TypeError: 'NoneType' object is not iterable"
+          traceback: 'for seat in reply["seats"]:'
+          response_body: {flight: 12, seats: null}
+    quiet:
+      the null is in another field:
+        - stage: tool_execute
+          error: "TypeError: 'NoneType' object is not iterable"
+          traceback: "for seat in cached:"
+          response_body: {flight: 12, gate: null}
+
+- id: crash-beside-downstream-null
+  title: a tool crashed on a null, and the log cannot show whether the service sent it
+  category: code.exception
+  owner: unknown
+  confidence: possible
+  priority: 30
+  chain:
+    - as: reply
+      when: {stage: dependency_call, failed: false, null_keys: {empty: false}}
+      says: answered with null in $reply.null_keys
+      quote: reply
+    - as: crash
+      when: {error: *null_crash, traceback: {logged: false}, step_id: $reply.parent_id}
+      says: crashed on a null
+  blame: crash
+  advice: See whether $crash.name reads $reply.null_keys. If it does, guard the field and tell $reply.name.
+  examples:
+    fires:
+      no line of code in the error:
+        - {stage: dependency_call, name: carrier, output: '{"courier": null}'}
+        - {stage: tool_execute, name: track, error: "TypeError: Cannot read properties of null (reading 'name')"}
+    quiet:
+      no null in the reply:
+        - {stage: dependency_call, name: carrier, output: '{"courier": {"name": "Ana"}}'}
+        - {stage: tool_execute, name: track, error: "TypeError: Cannot read properties of null (reading 'name')"}
+
+- id: crash-on-changed-shape
+  title: a tool crashed because the service's reply lacks a field
+  category: dependency.bad_data
+  priority: 65
+  symptom: tool-raised
+  chain:
+    - as: reply
+      when: {stage: dependency_call, failed: false, reply: {matches: '^\s*[\[{][\s\S]*[\]}]\s*$'}}
+      says: answered without that key
+      quote: reply
+    - as: crash
+      when:
+        missing_key: {logged: true}
+        step_id: $reply.parent_id
+        not:
+          any:
+            - missing_key: $reply.reply_keys
+            - call_fault: {logged: true}
+            # A key that the code does not spell out came from a variable: a look-up in the tool's own table.
+            - traceback: {logged: true}
+              not: {traceback: {has_word: $this.missing_key}}
+      says: expected the key $crash.missing_key
+  advice: Check whether $reply.name changed its response. Adapt $crash.name, and validate the reply before using it.
+  examples:
+    fires:
+      a field was renamed:
+        - {stage: dependency_call, name: stock, output: '{"on_hand": 4}', blamed: true}
+        - {stage: tool_execute, name: check, error: "KeyError: 'quantity'", traceback: 'return body["quantity"]'}
+    quiet:
+      a miss in the tool's own table:
+        - {stage: dependency_call, name: stock, output: '{"quantity": 4, "unit": "crate"}'}
+        - {stage: tool_execute, name: check, error: "KeyError: 'crate'", traceback: "factor = UNITS[unit]"}
+
+- id: crash-on-shape-of-reply
+  title: a tool crashed because the service's reply lacks a field
+  category: dependency.bad_data
+  priority: 65
+  symptom: tool-raised
+  chain:
+    - as: crash
+      when:
+        missing_key: {logged: true}
+        stage: tool_execute
+        reply: {matches: '^\s*[\[{][\s\S]*[\]}]\s*$'}
+        not:
+          any:
+            - missing_key: $this.reply_keys
+            - call_fault: {logged: true}
+            - traceback: {logged: true}
+              not: {traceback: {has_word: $this.missing_key}}
+      says: expected the key $crash.missing_key, which the reply lacks
+      quote: reply
+  advice: Check whether the service changed its response. Adapt $crash.name, and validate the reply before using it.
+  examples:
+    fires:
+      a field was renamed:
+        - {stage: tool_execute, error: "KeyError: 'quantity'", response_body: {on_hand: 4}}
+    quiet:
+      the reply has the key:
+        - {stage: tool_execute, error: "KeyError: 'quantity'", response_body: {quantity: 4}}
+
+- id: reply-failed-validation
+  title: the service's reply was not what the tool expects
+  category: dependency.bad_data
+  priority: 45
+  symptom: unreadable-result
+  chain:
+    - as: reply
+      when: {stage: dependency_call, failed: false}
+      says: answered
+      quote: reply
+    # Arguments are checked before a tool calls anything, so a later complaint is about the reply.
+    - as: crash
+      when:
+        category: parse.*
+        stage: tool_execute
+        step_id: $reply.parent_id
+        call_fault: {logged: false}
+        not: {error: {has_word: [argument, arguments, parameter]}}
+      says: then could not read it
+  advice: Compare the reply of $reply.name with what $crash.name expects, and agree on one shape.
+  examples:
+    fires:
+      a maintenance page sent as a 200:
+        - {stage: dependency_call, name: rates, http_status: 200, output: "<html>Back soon</html>", blamed: true}
+        - {stage: tool_execute, name: convert, error: "JSONDecodeError: Expecting value: line 1 column 1 (char 0)"}
+    quiet:
+      nothing was called:
+        - {stage: tool_execute, name: convert, error: "JSONDecodeError: Expecting value: line 1 column 1 (char 0)"}
+
+- id: result-shape-unexpected
+  title: a tool's result does not have the shape that its parser expects
+  category: parse.missing_field
+  owner: tool
+  priority: 60
+  symptom: unreadable-result
+  chain:
+    - as: result
+      when: {stage: [tool_execute, retrieval], failed: false, output: {logged: true}}
+      says: returned
+    - as: parser
+      when:
+        missing_key: {logged: true}
+        stage: result_parse
+        round: $result.round
+        not: {missing_key: $result.reply_keys}
+      says: expected the key $parser.missing_key
+  advice: Restore $parser.missing_key in what $result.name returns, or teach the parser the new shape.
+  examples:
+    fires:
+      a list moved:
+        - {stage: tool_execute, name: search, output: {data: {hits: [1]}}, blamed: true}
+        - {stage: result_parse, error: "KeyError: 'results'"}
+    quiet:
+      the key is there:
+        - {stage: tool_execute, name: search, output: {results: [1]}}
+        - {stage: result_parse, error: "KeyError: 'results'"}
+
+- id: result-floods-context
+  title: a huge tool result filled the context
+  category: content.context_length
+  owner: tool
+  priority: 65
+  symptom: context-update
+  chain:
+    - as: result
+      when:
+        stage: [tool_execute, retrieval]
+        failed: false
+        output_bytes: {at_least: 16000}
+        share_of_results: {above: 0.5}
+      says: returned $result.output_bytes bytes
+    - as: overflow
+      when: {category: content.context_length}
+      # A result that the model has already read once did fit.
+      unless: {stage: model_output, failed: false}
+      says: then the context was too large
+  advice: Make $result.name page, filter or summarise its result, and cap what any result may add to the context.
+  examples:
+    fires:
+      a whole log file:
+        - {stage: tool_execute, name: read_log, output: "line 1 …", output_bytes: 900000, blamed: true}
+        - {stage: model_output, error: context_length_exceeded}
+    quiet:
+      a long conversation:
+        - {stage: tool_execute, name: read_log, output: three lines}
+        - {stage: model_output, error: context_length_exceeded}

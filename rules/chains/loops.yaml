@@ -1,0 +1,185 @@
+# A run that went round in circles, or ended without an answer. Repeats alone are no fault: polling looks the same.
+
+- id: empty-result-then-loop
+  title: an empty result entered the context, and the model kept asking
+  category: dependency.bad_data
+  owner: tool
+  outcome: failed
+  priority: 62
+  chain:
+    - as: empty
+      when: {stage: [tool_execute, retrieval], failed: false, output: {empty: true}}
+      times: 3
+      same: name
+      says: returned nothing, as a success
+    - as: end
+      when: &gave_up
+        any:
+          - category: [orchestration.loop, timeout.deadline, content.context_length]
+          - {stage: [final_output, agent], category: unclassified}
+          - tool_turns: {at_least: $this.max_turns}
+          - dropped_call: {logged: true}
+      unless: {name: $empty.name, output: {empty: false}}
+      says: then the run was stopped
+  advice: Have $empty.name say "nothing found" or fail outright, and keep empty results out of the context.
+  examples:
+    fires:
+      until the turn limit:
+        - {stage: tool_execute, name: search, input: trains, output: "[]", blamed: true}
+        - {stage: tool_execute, name: search, input: trains, output: "[]"}
+        - {stage: tool_execute, name: search, input: trains today, output: "[]"}
+        - {stage: final_output, error: max turns exceeded}
+    quiet:
+      an honest answer:
+        - {stage: tool_execute, name: search, input: trains, output: "[]"}
+        - {stage: tool_execute, name: search, input: buses, output: "[]"}
+        - {stage: tool_execute, name: search, input: ferries, output: "[]"}
+        - {stage: final_output, output: Nothing runs on that day.}
+
+- id: empty-result-then-apology
+  title: an empty result entered the context, and the model kept asking until it gave up
+  category: dependency.bad_data
+  owner: tool
+  outcome: failed
+  priority: 61
+  chain:
+    - as: empty
+      when: {stage: [tool_execute, retrieval], failed: false, output: {empty: true}}
+      times: 4
+      same: [name, same_input]
+      says: returned nothing for the same input, as a success
+    - as: end
+      when: &apology
+        is_answer: true
+        output: {matches: "^[^.。]{0,40}(sorry|apolog|unfortunately|抱歉|对不起)|\\b(unable|not able|n[o'’]t able) to\\b|无法"}
+      unless: {name: $empty.name, output: {empty: false}}
+      says: gave up
+  advice: Have $empty.name say "nothing found" or fail outright, and keep empty results out of the context.
+  examples:
+    fires:
+      the same call four times:
+        - &nothing {stage: tool_execute, name: search, input: trains, output: "{}"}
+        - *nothing
+        - *nothing
+        - *nothing
+        - {stage: final_output, output: "Sorry, I could not get the timetable."}
+    quiet:
+      one honest miss:
+        - *nothing
+        - {stage: final_output, output: "Sorry, no train runs on that day."}
+
+- id: loop-on-good-data
+  title: the model repeated a call that had already answered it
+  category: orchestration.loop
+  owner: model
+  outcome: failed
+  priority: 60
+  chain:
+    - as: call
+      when:
+        stage: [tool_execute, retrieval]
+        failed: false
+        output: {empty: false}
+        # Asking again is right while the answer is "not yet".
+        not: {result_flags: {matches: '^(status|state)=(pending|queued|running|processing|in.progress|处理中|排队中)'}}
+      times: 3
+      same: [name, same_input, output]
+      says: gave the same result for the same input
+    - as: end
+      when: *gave_up
+      says: then the run was stopped
+  advice: Say in the prompt when to stop and answer, and have the loop refuse a call that it has already run.
+  examples:
+    fires:
+      until the turn limit:
+        - &timetable {stage: tool_execute, name: search, input: trains, output: "08:10, 09:40"}
+        - *timetable
+        - *timetable
+        - {stage: final_output, error: max turns exceeded}
+    quiet:
+      paging:
+        - {stage: tool_execute, name: search, input: {page: 1}, output: more}
+        - {stage: tool_execute, name: search, input: {page: 2}, output: more}
+        - {stage: tool_execute, name: search, input: {page: 3}, output: more}
+        - {stage: final_output, error: max turns exceeded}
+      content capture is off:
+        - &uncaptured {stage: tool_execute, name: search}
+        - *uncaptured
+        - *uncaptured
+        - {stage: final_output, error: max turns exceeded}
+
+- id: turns-used-up
+  title: the run used up its turns without finishing
+  role: ending
+  category: orchestration.loop
+  outcome: failed
+  priority: 40
+  when:
+    stage: agent
+    failed: false
+    max_turns: {above: 1}
+    tool_turns: {at_least: $this.max_turns}
+  says: called tools in all of its $this.max_turns turns
+  advice: See what the last turns repeated. Raise the limit only if each of them made progress.
+  examples:
+    fires:
+      no error is raised:
+        - {stage: agent, step_id: run, max_turns: 2}
+        - &ask {stage: model_output, parent_id: run}
+        - &look {stage: tool_execute, parent_id: run, name: search}
+        - *ask
+        - *look
+    quiet:
+      a turn was left to answer in:
+        - {stage: agent, step_id: run, max_turns: 2}
+        - *ask
+        - *look
+        - *ask
+
+- id: stopped-at-turn-limit
+  title: the run was stopped at its turn limit
+  role: ending
+  category: orchestration.loop
+  outcome: failed
+  priority: 40
+  when:
+    failed: false
+    any:
+      - {stage: agent, finish_reason: {matches: '(max|limit)\w*(turn|step|iter)|(turn|step|iter)\w*limit'}}
+      - is_answer: true
+        output: {matches: '^.{0,40}(stopped due to|reached|exceeded|hit) (the |its )?(max(imum)?( number of)? (iterations|steps|turns)|(iteration|step|turn) limit)|^sorry, need more steps'}
+  says: says that it ran out of turns
+  advice: See what the last turns repeated. Raise the limit only if each of them made progress.
+  examples:
+    fires:
+      the framework's own words as the answer:
+        - {stage: final_output, output: Agent stopped due to max iterations.}
+    quiet:
+      an answer about limits:
+        - {stage: final_output, output: "Set max_iterations to 20 if your solver stops too early."}
+
+- id: call-never-ran
+  title: the run ended on a tool call that nothing followed
+  role: ending
+  category: unclassified
+  outcome: failed
+  confidence: possible
+  priority: 20
+  chain:
+    - as: model
+      when: {stage: model_output, dropped_call: {logged: true}}
+      says: asked for $model.dropped_call, which never ran
+      quote: written
+    # With structured output the call is itself the answer, and the run has an output to show for it.
+    - as: run
+      when: {stage: agent, parent_id: {logged: false}, output: {logged: false}, failed: false}
+      says: ended without an answer
+  advice: Check the turn limit and the loop's exit condition, and log why the run stopped.
+  examples:
+    fires:
+      a finished trace:
+        - {stage: agent, step_id: run}
+        - {stage: model_output, parent_id: run, tool_calls: [{name: search, arguments: "{}"}]}
+    quiet:
+      only the model call is logged:
+        - {stage: model_output, tool_calls: [{name: search, arguments: "{}"}]}

@@ -1,0 +1,215 @@
+# What the model wrote could not be used. Whose fault that is depends on what it wrote.
+
+- id: cut-off-at-output-limit
+  title: the model's output was cut off at the output limit
+  category: content.truncated
+  confidence: certain
+  priority: 85
+  chain:
+    - as: model
+      when: {stage: model_output, hit_output_limit: true}
+      says: stopped at its output limit
+      quote: written
+    - as: failure
+      when: {category: [parse.*, code.*, unclassified, content.truncated], round: $model.round}
+      says: then could not use the output
+  advice: &raise_limit Raise max_tokens, or ask for a shorter output. A retry with the same limit is cut off again.
+  examples:
+    fires:
+      by its finish reason:
+        - {stage: model_output, output: '{"tool": "sea', finish_reason: length, blamed: true}
+        - {stage: parse_result, error: "JSONDecodeError: Unterminated string"}
+      by its token count:
+        - {stage: model_output, output: '{"tool": "sea', tokens_out: 64, max_tokens: 64, blamed: true}
+        - {stage: parse_result, error: "JSONDecodeError: Unterminated string"}
+    quiet:
+      it stopped by itself:
+        - {stage: model_output, output: '{"tool": "sea', finish_reason: stop}
+        - {stage: parse_result, error: "JSONDecodeError: Unterminated string"}
+
+- id: output-stops-midway
+  title: the model's output stops midway, as if at an output limit
+  category: content.truncated
+  priority: 75
+  chain:
+    - as: model
+      when: {stage: model_output, hit_output_limit: {logged: false}, json_state: cut}
+      says: wrote JSON that breaks off
+      quote: written
+    - as: failure
+      when: {category: [parse.*, code.*, unclassified], round: $model.round}
+      says: then could not use it
+  advice: *raise_limit
+  examples:
+    fires:
+      no finish reason was logged:
+        - {stage: model_output, output: '{"tool": "search", "args": {"query": "train ti', blamed: true}
+        - {stage: parse_result, error: "JSONDecodeError: Unterminated string"}
+    quiet:
+      only a brace is missing:
+        - {stage: model_output, output: '{"tool": "search", "args": {"query": "trains"}'}
+        - {stage: parse_result, error: "JSONDecodeError: Expecting ',' delimiter"}
+
+- id: call-cut-off
+  title: a tool call was cut off at the output limit, and the run ended there
+  category: content.truncated
+  outcome: failed
+  confidence: certain
+  priority: 85
+  chain:
+    - as: model
+      when: {stage: model_output, hit_output_limit: true, dropped_call: {logged: true}}
+      says: stopped at its output limit in the middle of a call
+      quote: written
+  advice: *raise_limit
+  examples:
+    fires:
+      every span is OK:
+        - {stage: agent, step_id: run}
+        - stage: model_output
+          parent_id: run
+          finish_reason: length
+          tool_calls: [{name: search, arguments: '{"query": "tr'}]
+    quiet:
+      the call ran:
+        - {stage: agent, step_id: run}
+        - {stage: model_output, parent_id: run, finish_reason: length, tool_calls: [{name: search, arguments: "{}"}]}
+        - {stage: tool_execute, parent_id: run, name: search, output: three trains}
+
+- id: answer-cut-off
+  title: the answer was cut off at the output limit
+  category: content.truncated
+  outcome: suspect
+  chain:
+    - as: model
+      # A limit of a few tokens is a deliberate probe or a classifier.
+      when: {stage: model_output, hit_output_limit: true, failed: false, not: {max_tokens: {below: 8}}}
+      never: {stage: [model_output, tool_execute]}
+      says: stopped at its output limit
+  advice: *raise_limit
+  examples:
+    fires:
+      half a sentence:
+        - {stage: model_output, output: The three options are first, finish_reason: length, blamed: true}
+        - {stage: final_output, output: The three options are first}
+    quiet:
+      it was asked to go on:
+        - {stage: model_output, output: The three options are first, finish_reason: length}
+        - {stage: model_output, output: " the train, then the bus or a taxi.", finish_reason: stop}
+
+- id: reply-filtered
+  title: a content filter stopped the model's reply
+  category: content.moderation
+  outcome: failed
+  confidence: certain
+  chain:
+    - as: model
+      when: {stage: model_output, finish_reason: content_filter, failed: false}
+      never: {stage: model_output}
+      says: was stopped by the provider's filter
+  advice: Find what tripped the filter, in the prompt or in retrieved text, and give the user a clear message.
+  examples:
+    fires:
+      an empty reply with a 200:
+        - {stage: model_output, output: "", finish_reason: content_filter}
+    quiet:
+      a normal stop:
+        - {stage: model_output, output: Here it is., finish_reason: stop}
+
+- id: parser-rejects-valid-json
+  title: the parser rejected JSON that is valid
+  category: parse.invalid_json
+  owner: orchestrator
+  priority: 70
+  symptom: unreadable-json
+  chain:
+    - as: parser
+      when:
+        category: parse.invalid_json
+        stage: [parse_result, result_parse]
+        json_state: valid
+        call_fault: {logged: false}
+      says: was given valid JSON, and refused it
+      quote: input
+  advice: Hand the raw text to a real JSON parser, without unescaping or cutting it first.
+  examples:
+    fires:
+      escapes:
+        - {stage: model_output, output: '{"path": "D:\\data"}'}
+        - {stage: parse_result, input: '{"path": "D:\\data"}', error: 'JSONDecodeError: Invalid \escape', blamed: true}
+    quiet:
+      the escape really is invalid:
+        - {stage: parse_result, input: '{"path": "D:\data"}', error: 'JSONDecodeError: Invalid \escape'}
+
+- id: json-in-a-fence
+  title: the model wrapped its JSON in a fence or in prose
+  category: parse.invalid_json
+  owner: model
+  confidence: certain
+  priority: 68
+  symptom: unreadable-json
+  chain:
+    - as: parser
+      when: {category: [parse.invalid_json, unclassified], stage: parse_result, json_state: wrapped}
+      says: could not read it
+  advice: Use structured output or native tool calls, and have the parser take the JSON out of a fence.
+  examples:
+    fires:
+      a Markdown fence:
+        - {stage: model_output, output: "```json\n{\"tool\": \"search\"}\n```", blamed: true}
+        - {stage: parse_result, error: "JSONDecodeError: Expecting value"}
+    quiet:
+      the parser coped:
+        - {stage: model_output, output: "```json\n{\"tool\": \"search\"}\n```"}
+        - {stage: parse_result, output: '{"tool": "search"}'}
+
+- id: json-broken
+  title: the model wrote JSON that is not valid
+  category: parse.invalid_json
+  owner: model
+  confidence: certain
+  priority: 66
+  symptom: unreadable-json
+  chain:
+    - as: failure
+      when:
+        category: [parse.*, code.exception, unclassified]
+        any:
+          - {call_fault: invalid_json, place: [parser, tool, agent]}
+          - {stage: parse_result, category: parse.invalid_json, json_state: [broken, cut]}
+      says: could not read it
+  advice: Use structured output or strict tool schemas, and send the parser's error back for one more try.
+  examples:
+    fires:
+      single quotes:
+        - {stage: model_output, output: "{'tool': 'search'}", blamed: true}
+        - {stage: parse_result, error: "JSONDecodeError: Expecting property name enclosed in double quotes"}
+      it surfaces as a missing argument:
+        - {stage: model_output, tool_calls: [{name: search, arguments: '{"query" "trains"}'}], blamed: true}
+        - {stage: tool_execute, name: search, error: "TypeError: search() missing 1 required positional argument"}
+    quiet:
+      the text was not logged:
+        - {stage: parse_result, error: "JSONDecodeError: Expecting value"}
+
+- id: call-did-not-parse
+  title: a tool call did not parse, and the run ended there
+  category: parse.invalid_json
+  owner: model
+  outcome: failed
+  confidence: certain
+  priority: 66
+  symptom: unreadable-json
+  chain:
+    - as: model
+      when: {stage: model_output, dropped_call: {logged: true}, call_fault: invalid_json}
+      says: wrote arguments that are not JSON, so nothing ran
+      quote: written
+  advice: Send an invalid call back to the model with the parser's error, rather than end the run in silence.
+  examples:
+    fires:
+      every span is OK:
+        - {stage: agent, step_id: run}
+        - {stage: model_output, parent_id: run, tool_calls: [{name: search, arguments: "{query: trains}"}]}
+    quiet:
+      the rest of the run is not in the log:
+        - {stage: model_output, tool_calls: [{name: search, arguments: '{"query": "trains"}'}]}

@@ -1,0 +1,70 @@
+# Errors that were returned as results. A `sign` rule marks the step as failed, with its output as the error;
+# the rules in errors/ then give that error its category. Each pattern is anchored, because a document or a
+# log that a tool fetched may well talk about errors.
+
+- id: error-returned-as-text
+  title: an error was returned as a normal result
+  role: sign
+  when:
+    stage: [tool_execute, retrieval]
+    output_bytes: {below: 20000}
+    output:
+      matches:
+        - '^[^\w{]{0,3}(tool |http |api |request |execution )?(error|exception|failed|failure|fatal)\W{0,2} ?([:：\]]|- )'
+        - '^[^\w{]{0,3}(?-i:[\w.]*[a-zA-Z](Error|Exception|Timeout))([:(]| \[)'
+        - '^[^\w{]{0,3}traceback \(most recent call last\)'
+        - '^[^\w{]{0,3}(an? )?(\w+ )?(error|exception) (has )?(occurred|was raised|while|when|during|(execut|call|runn|fetch|invok)ing)\b'
+        - '^[^\w{]{0,3}((mcp )?error( code)?|http(/[\d.]+)?( error)?|status( code)?):? (-32\d{3}|[45]\d\d)\b[^\n]{0,300}$'
+        - '^[^\w{]{0,3}[45]\d\d:? (client error|server error|bad (request|gateway)|unauthorized|forbidden|too many|internal|service|gateway)'
+        - '^[^\w{]{0,3}((the )?(\w+ ){0,2}(request|call|execution|connection|query|lookup) (has )?(failed|timed out|refused|error)|failed to)\b[^\n]{0,300}$'
+        - '^[^\w{]{0,3}(internal server error|service unavailable|bad gateway|gateway time-?out|permission denied|rate limit exceeded)\b[^\n]{0,100}$'
+        - '^[^\w{]{0,3}<(tool_use_)?error>|^[^\w{]{0,3}invalid (input|arguments?|parameters?|json)\b|^[^\w{]{0,3}(unknown tool|tool not found)\b'
+        - '^[\[【"]?(错误|异常|失败|出错|报错)[\]】:：]'
+        - '^[\[【"]?\p{Han}{0,8}(调用|请求|执行|查询|连接|接口|服务器?|系统|内部|网络|下游|上游)(失败|出错|异常|超时|错误|繁忙|不可用)([\]】:：，,。(（ ][^\n]{0,200})?$'
+  says: reported success, but returned an error
+  advice: Have $this.name raise, or return a result marked as failed, so that the agent cannot take the error for data.
+  examples:
+    fires:
+      an exception turned into a string:
+        - {stage: tool_execute, name: weather, output: "ConnectionError: connection refused"}
+        - {stage: final_output, output: It may rain.}
+      in Chinese:
+        - {stage: tool_execute, name: weather, output: "接口调用失败：服务繁忙"}
+        - {stage: final_output, output: 今天多云。}
+    quiet:
+      a page about an error:
+        - {stage: retrieval, output: "How to fix Error: 429 in the mobile app"}
+      a line from a log search:
+        - {stage: tool_execute, name: grep, output: "2025-03-02 10:01:07 ERROR: disk full"}
+
+- id: error-returned-as-data
+  title: a result that says it failed was treated as a success
+  role: sign
+  when:
+    stage: [tool_execute, retrieval]
+    result_flags:
+      matches:
+        - '^(is_?error=true|(success|succeeded|ok)=false|status=(error|exception))$'
+        - '^error=(true|.{6,})'
+        - '^(status_?code|http_?status)=[45]\d\d$'
+    # A job's status report may hold the job's error. Looking it up did not fail.
+    not:
+      result_flags: {matches: '^((success|ok)=true|is_?error=false|error=(none|null|false|no error)|(\w*_)?id=.*|state=.*)$'}
+      not: {result_flags: {matches: '^(is_?error=true|(success|ok)=false|jsonrpc=.*)$'}}
+  says: reported success, but its result says otherwise
+  advice: Check the failure flag in what $this.name returns before it enters the context.
+  examples:
+    fires:
+      an MCP result:
+        - {stage: tool_execute, output: {isError: true, content: [{type: text, text: permission denied}]}}
+      a flag inside JSON text:
+        - {stage: tool_execute, output: '{"success": false, "message": "upstream timed out"}'}
+      an error key:
+        - {stage: tool_execute, output: {error: {code: 503, message: try later}}}
+    quiet:
+      an empty error key:
+        - {stage: tool_execute, output: {rows: [1, 2], error: null}}
+      the status of a job that failed:
+        - {stage: tool_execute, output: {job_id: 7, status: failed, error: tests did not pass}}
+      errors inside the data:
+        - {stage: tool_execute, output: {events: [{error: disk full, success: false}]}}

@@ -1,0 +1,162 @@
+# Faults that raise nothing, and that only a logged fact gives away.
+
+- id: compression-dropped-instructions
+  title: compression dropped the instructions
+  category: content.context_lost
+  outcome: suspect
+  confidence: certain
+  chain:
+    - as: compression
+      when: {instructions_kept: false}
+      says: kept no instructions, going from $compression.tokens_before to $compression.tokens_after tokens
+  advice: Pin the system prompt and the task outside what is summarised or trimmed.
+  examples:
+    fires:
+      the run carried on:
+        - {stage: context_build, tokens_before: 52000, tokens_after: 4000, instructions_kept: false}
+        - {stage: final_output, output: Here is a poem instead.}
+    quiet:
+      they were kept:
+        - {stage: context_build, tokens_before: 52000, tokens_after: 4000, instructions_kept: true}
+
+- id: write-sent-twice
+  title: a write that may have gone through was sent again without an idempotency key
+  category: orchestration.duplicate_effect
+  outcome: suspect
+  priority: 75
+  chain:
+    - as: first
+      when:
+        category: [timeout.read, timeout.deadline, dependency.network]
+        idempotency_key: {logged: false}
+        not:
+          any:
+            - error: {matches: 'refused|could not connect|failed to establish|certificate|拒绝'}
+            - input: {contains: idempoten}
+        any:
+          - side_effects: true
+          - stage: tool_execute
+            side_effects: {logged: false}
+            name: {matches: '^(create|send|charge|pay|refund|transfer|book|place|submit|issue|insert)([_.-]|(?-i:[A-Z]))'}
+      says: gave no answer, so it may have taken effect
+    - as: again
+      when:
+        name: $first.name
+        stage: $first.stage
+        any: [{retry_of: $first.step_id}, {attempt: {above: $first.attempt}}]
+      says: sent it again
+  blame: again
+  advice: Check for a duplicate now. Then give $first.name an idempotency key, or look up its state before a retry.
+  examples:
+    fires:
+      a payment:
+        - {stage: tool_execute, name: pay, input: {sum: 40}, side_effects: true, error: Read timed out}
+        - {stage: tool_execute, name: pay, input: {sum: 40}, side_effects: true, output: paid, blamed: true}
+    quiet:
+      with a key:
+        - {stage: tool_execute, name: pay, input: {sum: 40}, side_effects: true, idempotency_key: k, error: Read timed out}
+        - {stage: tool_execute, name: pay, input: {sum: 40}, side_effects: true, idempotency_key: k, output: paid}
+      a read:
+        - {stage: tool_execute, name: balance, input: {id: 4}, error: Read timed out}
+        - {stage: tool_execute, name: balance, input: {id: 4}, output: "40"}
+
+- id: reflection-switched-tool
+  title: the model chose the wrong tool, and a reflection switched to another
+  category: orchestration.wrong_tool
+  outcome: recovered
+  symptom: wrong-tool
+  chain:
+    - as: tool
+      # After an error, switching is a way round that error, and no sign of a wrong choice.
+      when: {stage: [tool_execute, retrieval], failed: false}
+      says: ran without error
+    - as: reflection
+      when:
+        stage: reflection
+        output: {matches: 'switch\w*[ _-](to )?(\w+ )?tools?|wrong tool|(换|改用).{0,8}工具|工具(选错|不对)'}
+        not: {output: {matches: '\b(no need to|not|never|without) switch|switch_tool\W+(false|null)|(无需|不用|不必)(更)?换'}}
+      unless: {stage: [tool_execute, retrieval, tool_dispatch, reflection]}
+      says: switched to another tool
+  advice: Sharpen the description of $tool.name so that it differs from its neighbours, or offer fewer tools.
+  examples:
+    fires:
+      a better tool:
+        - {stage: model_output, blamed: true}
+        - {stage: tool_execute, name: faq, output: General delivery times}
+        - {stage: reflection, output: {action: switch_tool, tool: track}}
+        - {stage: tool_execute, name: track, output: In transit}
+    quiet:
+      the first tool was down:
+        - {stage: tool_execute, name: faq, output: General delivery times}
+        - {stage: tool_execute, name: track, error: 503 Service Unavailable}
+        - {stage: reflection, output: {action: switch_tool, tool: track_backup}}
+        - {stage: tool_execute, name: track_backup, output: In transit}
+
+- id: evaluation-failed
+  title: an evaluation found the run off its task
+  category: orchestration.off_task
+  outcome: suspect
+  chain:
+    - as: evaluation
+      when:
+        stage: evaluation
+        any:
+          - result_flags: {matches: '^((pass(ed)?|on_task|relevant|success)=false|(verdict|result|label|status)=(fail(ed)?|off.?(task|topic)|不通过))$'}
+          - output: {matches: '^\W*(fail(ed)?|off.?(task|topic)|不通过|未通过|跑题|偏离)'}
+      never: {stage: [evaluation, plan, model_output]}
+      says: judged the run as failed
+  advice: Compare the plan with the request. Restate the task in each turn, and act on a failed evaluation.
+  examples:
+    fires:
+      nothing was done about it:
+        - {stage: plan, output: Write about pricing.}
+        - {stage: evaluation, output: {passed: false, reason: the request was about delivery}}
+        - {stage: final_output, output: Our prices are fair.}
+    quiet:
+      it passed:
+        - {stage: evaluation, output: {passed: true}}
+
+- id: evaluation-raised
+  title: an evaluation found the run off its task
+  category: orchestration.off_task
+  confidence: possible
+  priority: 30
+  chain:
+    - as: evaluation
+      when:
+        stage: evaluation
+        category: unclassified
+        any: [{error: {empty: true}}, {error: {matches: 'score|threshold|criteri|rubric|pass|judg|评分|不通过|未通过'}}]
+      says: judged the run as failed
+  advice: Compare the plan with the request. Restate the task in each turn, and act on a failed evaluation.
+  examples:
+    fires:
+      a low score:
+        - {stage: evaluation, error: score 0.2 is under the threshold}
+    quiet:
+      the judge itself was down:
+        - {stage: evaluation, error: 503 Service Unavailable}
+
+- id: evaluation-failed-then-redone
+  title: an evaluation found the plan off its task, and it was redone
+  category: orchestration.off_task
+  outcome: recovered
+  priority: 40
+  chain:
+    - as: evaluation
+      when: {stage: evaluation, result_flags: {matches: '^(pass(ed)?|on_task|relevant)=false$'}}
+      says: judged the run as failed
+    - as: later
+      when: {stage: evaluation, result_flags: {matches: '^(pass(ed)?|on_task|relevant)=true$'}}
+      says: passed it
+  advice: Compare the first plan with the request, and say in the prompt what it missed.
+  examples:
+    fires:
+      a second plan:
+        - {stage: evaluation, output: {passed: false}}
+        - {stage: plan, output: Write about delivery.}
+        - {stage: evaluation, output: {passed: true}}
+    quiet:
+      it passed twice:
+        - {stage: evaluation, output: {passed: true}}
+        - {stage: evaluation, output: {passed: true}}
