@@ -10,7 +10,7 @@ from failchain_cli.chains.chain import Chain
 from failchain_cli.core.step import Step
 from failchain_cli.core.vocabulary import CATEGORIES, UNCLASSIFIED, Recovery
 from failchain_cli.diagnose.classify import classify, settle_failures
-from failchain_cli.diagnose.findings import filled_in, message_of
+from failchain_cli.diagnose.findings import filled_in
 from failchain_cli.guard.http_facts import with_causes
 from failchain_cli.guard.result import ToolResult
 from failchain_cli.guard.validators import Validator
@@ -112,7 +112,7 @@ class Judge:
                 told = ToolResult(False, payload=told.payload)
             cause = classify(facts, self.rulebook)
             advice = filled_in(cause.match.rule.advice, cause.match) if cause.match else ""
-            message = told.message or message_of(facts) or ""
+            message = told.message or facts.message or ""
         if body := judgement.meta.get("response_body"):  # where a service says which argument it refused
             message = f"{message}: {' '.join(body.split())[:_BODY_SHOWN]}"
         category, recovery = told.category or cause.category, cause.recovery

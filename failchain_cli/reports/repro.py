@@ -13,7 +13,6 @@ from failchain_cli.core.jsontext import dump, structure
 from failchain_cli.core.masking import STARS, unmasked_types
 from failchain_cli.core.step import Step
 from failchain_cli.core.verdict import Verdict
-from failchain_cli.diagnose.findings import message_of
 from failchain_cli.reports.chains import chain_row
 from failchain_cli.reports.repro_limits import why_not_replayable
 from failchain_cli.store.database import Store
@@ -122,7 +121,7 @@ def fixture_for(chain: Chain, verdict: Verdict, source: Source) -> Fixture:
         arguments,
         step_input,
         _replies(subject),
-        message_of(subject),
+        subject.message,
         None if subject.step.error else _pin(subject, "output", subject.output),
     )
     if caveat := why_not_replayable(verdict.category, root):
