@@ -205,6 +205,19 @@ class Facts:
         return self.parent.stage == "agent" or not self.parent.failed
 
     @field
+    def last_call_failed(self) -> bool | None:
+        """Whether the last service call inside this step failed."""
+        calls = [node for node in self.children if node.stage == "dependency_call"]
+        return calls[-1].failed if calls else None
+
+    @field
+    def ends_unanswered(self) -> bool:
+        """Whether this step holds a whole, finished run, which stops on a tool's result with no answer."""
+        chain = self.chain
+        is_the_run = self is chain.steps[-1] and chain.finished and bool(chain.by_stage["model_output"])
+        return is_the_run and chain.answer is None and not self.output and not self.failed
+
+    @field
     def derived(self) -> bool:
         """Whether the step is known only from a result that a later request quoted."""
         return self.step.form == "echo"

@@ -108,7 +108,8 @@ def _traced_back(claim: Claim, faults: list[Fault]) -> Claim:
     for other in reversed(earlier):
         if other.origin.order >= fault.origin.order:
             continue
-        if other.call.name != fault.call.name or other.cause.category != fault.cause.category:
+        is_same_call = other.call.name == fault.call.name or other.call.stage == fault.call.stage == "agent"
+        if not is_same_call or other.cause.category != fault.cause.category:
             break
         if other.cause.match is None or fault.cause.match is None or other.cause.match.rule is fault.cause.match.rule:
             fault = other

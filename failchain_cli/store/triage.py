@@ -19,10 +19,12 @@ _NEEDS = {
     "hit_output_limit": (
         "({finish_reason} = 'length' OR try_cast({tokens_out} AS DOUBLE) >= try_cast({max_tokens} AS DOUBLE))"
     ),
+    "last_call_failed": "false",  # true only in a chain that has a failed step, which is picked anyway
+    "result_flags": "regexp_matches(output, '^\\s*[{{]')",
     "dropped_call": "{tool_calls} IS NOT NULL",
-    "tool_turns": "{max_turns} IS NOT NULL OR stage = 'agent'",
+    "ends_unanswered": "stage = 'agent'",
 }
-_BOOLEAN = ("is_answer", "hit_output_limit")
+_BOOLEAN = ("is_answer", "ends_unanswered", "last_call_failed", "hit_output_limit")
 
 
 class Triage:

@@ -17,7 +17,8 @@
         any:
           - category: [orchestration.loop, timeout.deadline, content.context_length]
           - {stage: [final_output, agent], category: unclassified}
-          - tool_turns: {at_least: $this.max_turns}
+          - {max_turns: {logged: true}, tool_turns: {at_least: $this.max_turns}}
+          - ends_unanswered: true
           - dropped_call: {logged: true}
       unless: {name: $empty.name, output: {empty: false}}
       says: then the run was stopped
@@ -51,7 +52,7 @@
     - as: end
       when: &apology
         is_answer: true
-        output: {matches: "^[^.。]{0,40}(sorry|apolog|unfortunately|抱歉|对不起)|\\b(unable|not able|n[o'’]t able) to\\b|无法"}
+        output: {matches: "^[^.。]{0,40}(sorry|apolog|unfortunately|抱歉|对不起)|\\b(unable|n[o'’]t able) to\\b|\\b(could ?n[o'’]t|ran out of|g[ai]ve up)\\b|无法"}
       unless: {name: $empty.name, output: {empty: false}}
       says: gave up
   advice: Have $empty.name say "nothing found" or fail outright, and keep empty results out of the context.
@@ -76,7 +77,7 @@
   priority: 60
   chain:
     - as: call
-      when:
+      when: &answered
         stage: [tool_execute, retrieval]
         failed: false
         output: {empty: false}
@@ -88,7 +89,7 @@
     - as: end
       when: *gave_up
       says: then the run was stopped
-  advice: Say in the prompt when to stop and answer, and have the loop refuse a call that it has already run.
+  advice: &say_when_to_stop Say in the prompt when to stop and answer, and have the loop refuse a call that it has already run.
   examples:
     fires:
       until the turn limit:
@@ -107,6 +108,39 @@
         - *uncaptured
         - *uncaptured
         - {stage: final_output, error: max turns exceeded}
+
+- id: loop-then-apology
+  title: the model repeated a call that had already answered it, and gave up
+  category: orchestration.loop
+  owner: model
+  outcome: failed
+  priority: 59
+  chain:
+    - as: call
+      when: *answered
+      times: 4
+      same: [name, same_input, output]
+      says: gave the same result for the same input
+    - as: end
+      when: *apology
+      unless: {name: $call.name, not: {output: $call.output}}
+      says: gave up
+  advice: *say_when_to_stop
+  examples:
+    fires:
+      the same call four times:
+        - *timetable
+        - *timetable
+        - *timetable
+        - *timetable
+        - {stage: final_output, output: I was unable to finish.}
+    quiet:
+      polling a job:
+        - &pending {stage: tool_execute, name: job, input: "7", output: {status: pending}}
+        - *pending
+        - *pending
+        - *pending
+        - {stage: final_output, output: "Sorry for the wait, the export is still running."}
 
 - id: turns-used-up
   title: the run used up its turns without finishing

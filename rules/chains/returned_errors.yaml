@@ -19,8 +19,16 @@
         - '^[^\w{]{0,3}((the )?(\w+ ){0,2}(request|call|execution|connection|query|lookup) (has )?(failed|timed out|refused|error)|failed to)\b[^\n]{0,300}$'
         - '^[^\w{]{0,3}(internal server error|service unavailable|bad gateway|gateway time-?out|permission denied|rate limit exceeded)\b[^\n]{0,100}$'
         - '^[^\w{]{0,3}<(tool_use_)?error>|^[^\w{]{0,3}invalid (input|arguments?|parameters?|json)\b|^[^\w{]{0,3}(unknown tool|tool not found)\b'
+        - '^([\w-]+ ){1,3}(error|exception|failure|failed):? \W?(http|status|code)\W{0,2}[45]\d\d\b[^\n]{0,300}$'
+        - '^[^\w{]{0,3}(tool[ -]?call|turn|step|iteration) limit (was )?(reached|exceeded)'
         - '^[\[【"]?(错误|异常|失败|出错|报错)[\]】:：]'
         - '^[\[【"]?\p{Han}{0,8}(调用|请求|执行|查询|连接|接口|服务器?|系统|内部|网络|下游|上游)(失败|出错|异常|超时|错误|繁忙|不可用)([\]】:：，,。(（ ][^\n]{0,200})?$'
+    not:
+      any:
+        # What was asked for is an error or a log, or the text goes on to explain the error.
+        - input: {matches: '\b(errors?|exceptions?|traceback|logs?|429|50[023])\b|错误|报错|异常|日志'}
+        - name: {matches: '(^|[_ -])logs?($|[_ -])|(?-i:[a-z]Logs?$)'}
+        - output: {matches: '^[^\n]{0,60}\b(means|indicates|occurs when|happens when|how to)\b|^[^\n]{0,30}(表示|说明|是指)'}
   says: reported success, but returned an error
   advice: Have $this.name raise, or return a result marked as failed, so that the agent cannot take the error for data.
   examples:
@@ -36,6 +44,32 @@
         - {stage: retrieval, output: "How to fix Error: 429 in the mobile app"}
       a line from a log search:
         - {stage: tool_execute, name: grep, output: "2025-03-02 10:01:07 ERROR: disk full"}
+      a fetched log:
+        - {stage: tool_execute, name: read_file, input: app.log, output: "ERROR: disk full"}
+      an explanation:
+        - {stage: retrieval, output: "Error 429 means that you sent too many requests."}
+
+- id: error-swallowed
+  title: a tool's service call failed, and the tool returned the error as a normal result
+  role: sign
+  when:
+    stage: [tool_execute, retrieval]
+    last_call_failed: true
+    output_bytes: {below: 1000}
+    output:
+      matches: '\b(error|exception|fail(ed|ure)?|unavailable|unable|could ?n.?t|timed out|5\d\d|40[13]|429)\b|失败|错误|异常|超时|不可用'
+    not: {output: {matches: 'not found|no such|\b404\b|不存在|未找到|"errors?": ?(null|false|\[\])'}}
+  says: reported success, but returned an error
+  advice: Have $this.name raise, or return a result marked as failed, so that the agent cannot take the error for data.
+  examples:
+    fires:
+      in the tool's own words:
+        - {stage: tool_execute, step_id: t, name: tides, output: The tide table is unavailable right now}
+        - {stage: dependency_call, parent_id: t, http_status: 502}
+    quiet:
+      it fell back on a cache:
+        - {stage: tool_execute, step_id: t, name: tides, output: High water at noon}
+        - {stage: dependency_call, parent_id: t, http_status: 502}
 
 - id: error-returned-as-data
   title: a result that says it failed was treated as a success

@@ -12,6 +12,7 @@
         - (api.?key|credentials?|\bjwt|secret)[^,\n]{0,45}(expired|revoked|rejected|disabled|leaked|deleted|rotated)
         - (access|auth|bearer|security|refresh|api).?(token|key)[^,\n]{0,45}(invalid|not valid|expired|revoked)
         - \b(token|key|session|login|signature)( has| is| was)?( been)?.(expired|revoked|past its expir)
+        - \bkey\b[^,.\n]{0,30}\b(was|is|has been) (revoked|expired|deactivated)
         - \b(key|token)( was| is)? (rejected|not (accepted|recogni))|session.{0,30}(log|sign).?in again
         - invalid.(grant|client|auth)\b|invalid_token
         # AWS

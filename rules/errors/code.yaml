@@ -99,7 +99,7 @@
 - id: null-dereference
   title: code used a value that was null
   category: code.exception
-  priority: 47
+  priority: 60
   symptom: tool-raised
   when:
     error:

@@ -18,7 +18,7 @@
         - (host|hostname|domain|(remote|server) name)\b.{0,50}((not|n.t) (be )?resolve|unresolv|lookup fail)|DNSError
         - \bdns\b.{0,30}(error|look.?up|resol|fail|query|answer|time)|(resol|look|\bno\b)\w*.{0,25}\bdns\b
         - look.?up.{0,40}no (ip |such )?address
-        - (域名|主机名?|dns).{0,12}解析|(解析|找不到|未知).{0,4}(域名|主机)|\bno ip address
+        - (域名|主机名?|dns)([ -~]{0,80}|.{0,12})解析|(解析|找不到|未知).{0,4}(域名|主机)|\bno ip address
   advice: Check the spelling of the host in the base URL, then the resolver where the agent runs.
   examples:
     fires:

@@ -192,6 +192,8 @@
         - invalid (value|choice|option)\b|choose (from|one of)|\w[\x27"] is not a valid \w
         - type=\w*(too_(long|short)|_than|pattern)|\btoo_(big|small)|expected \w+ to (be|have)
         - (should|must) (have|contain) at (most|least)|(?-i:YYYY)
+        - (must|should) be (an? )?(text|str\w*|int\w*|number|bool\w*|list|object)\b.{0,30}\b(but|not|got)\b
+        - (is ?n.t|not) an? (accepted|allowed|permitted) \w+
         - (needs|takes|wants|accepts only) an? (int|number|string|bool|array|list|object)
         - (not|n.t) (among|in) the (accepted|allowed|valid|permitted|supported)
         - (must|should|has to|needs to) (be|match) (an? |of type |equal to )?(valid|int|number|numeric|float|string)

@@ -20,7 +20,7 @@
             - try pulling it
             # Anthropic, Bedrock
             - not_found_error.{0,30}model|model.{0,30}end of (its )?life|resolve the foundation model
-            - (模型|部署).{0,30}(不存在|已?下线|下架|未找到|已停用|无可用渠道)|(不存在|未知|无效|不支持)的模型
+            - (模型|部署)(名称?| ?id)?[ :：]?[ -~“”「」]{0,60}(不存在|已?下线|下架|未找到|已停用|无可用渠道)|(不存在|未知|无效|不支持)的模型
             - (找不到|未找到).{0,4}模型
       - place: model
         error:

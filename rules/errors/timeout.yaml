@@ -65,7 +65,7 @@
         - (连接|建连|握手).{0,20}超时
     not:
       # The OpenAI and Anthropic JavaScript SDKs raise this class for any timeout, and LiteLLM words it alike.
-      error: {matches: 'APIConnectionTimeout|read.?time.?out|read timed out|timeout passed|while reading'}
+      error: {matches: 'accepted the connection|APIConnectionTimeout|read.?time.?out|read timed out|timeout passed|while reading'}
   advice: Check the host, port, proxy and firewall from where the agent runs. The request was never sent, so retry.
   examples:
     fires:
