@@ -26,6 +26,7 @@ def call(request):
         ((500, ""), "dependency.server_error"),
         ("reset", "dependency.network"),
         ((200, ""), "dependency.bad_data"),
+        ((200, "Error: 503 Service Unavailable"), "dependency.overloaded"),
     ],
 )
 def test_a_passing_fault_is_retried_and_the_run_has_recovered(run, service, call, fault, category):
@@ -50,6 +51,7 @@ def test_pauses_double_with_jitter_and_then_a_person_is_asked(run, service, call
     assert run.stages() == ["tool_execute"] * 4 + ["human_review"]
     verdict = run.verdict()
     assert (verdict.outcome, verdict.category, verdict.needs_human) == ("failed", result.category, True)
+    assert [shown.position for finding in verdict.findings[1:] for shown in finding.evidence] == [5]  # no retry
 
 
 def test_retry_after_is_honoured_as_seconds_a_date_or_milliseconds(run, service):
