@@ -15,10 +15,12 @@ from failchain_cli.core.jsontext import parse
 from failchain_cli.core.step import Step
 from failchain_cli.read.files.chunks import TOO_DEEP, TOO_LARGE, Chunk
 from failchain_cli.read.formats import READERS, mapped, native, plain_text, reader_for
+from failchain_cli.read.formats.native_plain import read_plain
 from failchain_cli.read.reader import Reader, ReadOptions, Record
 
 FORMAT_NAMES = (*(reader.name for reader in READERS), plain_text.NAME)
 _SAMPLE_RECORDS = 20
+_LONGEST_PLAIN = limits.MB
 _ARRAY = re.compile(rb"\[\s*[][{]")
 _BY_NAME = {reader.name: reader for reader in READERS} | {plain_text.NAME: native.READER}
 
@@ -48,9 +50,16 @@ class LineReader:
     def read(self, chunk: Chunk, *, until_a_record: bool = False) -> Reading:
         reading = Reading(skipped=list(chunk.skipped))
         entry: _TextEntry | None = None
+        steps, seed, plain_lines = reading.steps, self._seed, 0
+        may_be_plain = self._chosen in (None, native.READER)
         for number, line in chunk.numbered_lines():
-            if until_a_record and reading.formats:
+            if until_a_record and (plain_lines or reading.formats):
                 break
+            if may_be_plain and not entry and len(line) < _LONGEST_PLAIN and (step := read_plain(line)):
+                step.line, step.digest = number, xxh3_64_intdigest(line.strip(), seed)
+                steps.append(step)
+                plain_lines += 1
+                continue
             if line[:1] != b"{":
                 line = line.removeprefix(codecs.BOM_UTF8).lstrip(b"\0\x1e")
                 if entry and line.strip() and not line.startswith((b"{", b"[{")) and not self._opens_text(line):
@@ -69,6 +78,7 @@ class LineReader:
                 self._read_text(_TextEntry(number, [line]), reading)
         if entry:
             self._read_text(entry, reading)
+        reading.formats += Counter({native.READER.name: plain_lines})
         return reading
 
     @staticmethod

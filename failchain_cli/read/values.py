@@ -12,7 +12,7 @@ from failchain_cli.core.vocabulary import BOOLEAN_META, NUMERIC_META
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
-_LATEST = 7_258_118_400_000_000  # the year 2200
+LATEST = 7_258_118_400_000_000  # the year 2200
 _EPOCH_TEXT = re.compile(r"\d{9,20}(\.\d+)?")
 _YEAR_FIRST = re.compile(r"^(\d{4})[/年.-](\d\d?)[/月.-](\d\d?)日?(?:[ T]+(\d\d?)(?=:))?")
 _NOT_LOGGED = frozenset({"", "none", "null", "nan", "nat"})
@@ -63,7 +63,7 @@ def as_time(value: Any, zone: tzinfo = UTC) -> int | None:
         if not isinstance(moment, datetime):
             return moment
         micros = ((moment if moment.tzinfo else moment.replace(tzinfo=zone)) - _EPOCH) // _MICROSECOND
-        return micros if 0 < micros < _LATEST else None  # year 1 and year 9999 stand for "never"
+        return micros if 0 < micros < LATEST else None  # year 1 and year 9999 stand for "never"
     if type(value) in (int, float):
         return _from_epoch(Decimal(str(value)))
     if value is None:
@@ -90,7 +90,7 @@ def _from_epoch(epoch: Decimal) -> int | None:
         return None
     # Each unit covers 1973 to 2200 in a range of its own, so the size tells the unit.
     for per_microsecond in (Decimal("0.000001"), Decimal("0.001"), 1, 1000):
-        if (micros := int(epoch / per_microsecond)) < _LATEST:
+        if (micros := int(epoch / per_microsecond)) < LATEST:
             return micros
     raise BadRecordError("its time is too large for an epoch in nanoseconds")
 

@@ -5,7 +5,7 @@ counts as true. So a user's new rule is never skipped, only slower when it asks 
 """
 
 from failchain_cli.chains.facts import FIELDS
-from failchain_cli.rulebook.conditions import TEXT_OPERATORS, Condition, Test
+from failchain_cli.rulebook.conditions import TEXT_OPERATORS, Condition, Test, needs_failure
 from failchain_cli.rulebook.rule import Rule, Rulebook
 from failchain_cli.store.database import quoted
 
@@ -20,7 +20,6 @@ _NEEDS = {
         "({finish_reason} = 'length' OR try_cast({tokens_out} AS DOUBLE) >= try_cast({max_tokens} AS DOUBLE))"
     ),
     "last_call_failed": "false",  # true only in a chain that has a failed step, which is picked anyway
-    "result_flags": "regexp_matches(output, '^\\s*[{{]')",
     "dropped_call": "{tool_calls} IS NOT NULL",
     "ends_unanswered": "stage = 'agent'",
 }
@@ -51,6 +50,8 @@ class Triage:
 
     def _necessary(self, condition: Condition) -> str | None:
         """SQL that holds wherever the condition does. None stands for true."""
+        if needs_failure(condition):
+            return "false"  # a chain with a failed step is picked anyway
         if isinstance(condition, Test):
             return self._test(condition)
         parts = [self._necessary(part) for part in condition.parts] if condition.kind != "not" else []

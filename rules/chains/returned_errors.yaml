@@ -76,6 +76,8 @@
   role: sign
   when:
     stage: [tool_execute, retrieval]
+    # This says nothing that the flags do not, but SQL can test it, which spares most results from being parsed.
+    output: {matches: 'error|(success|succeeded|ok)\W+false|status\W+exception|status_?code|http_?status'}
     result_flags:
       matches:
         - '^(is_?error=true|(success|succeeded|ok)=false|status=(error|exception))$'
