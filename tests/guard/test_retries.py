@@ -51,7 +51,7 @@ def test_pauses_double_with_jitter_and_then_a_person_is_asked(run, service, call
     assert run.stages() == ["tool_execute"] * 4 + ["human_review"]
     verdict = run.verdict()
     assert (verdict.outcome, verdict.category, verdict.needs_human) == ("failed", result.category, True)
-    assert [finding.title for finding in verdict.findings[1:]] == ["the run was handed to a person"]
+    assert [finding.rule for finding in verdict.findings[1:]] == ["handed-to-a-person"]
 
 
 def test_retry_after_is_honoured_as_seconds_a_date_or_milliseconds(run, service):
