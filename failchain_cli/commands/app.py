@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from failchain_cli import __version__
-from failchain_cli.commands import blame, export, ingest, listing, prune, repro, show, sql, weekly
+from failchain_cli.commands import blame, export, ingest, listing, prune, report, repro, rules, show, sql, weekly
 from failchain_cli.commands.options import with_option_groups
 from failchain_cli.commands.output import tell
 from failchain_cli.core.errors import FailchainError
@@ -30,9 +30,17 @@ _add("weekly", weekly.weekly)
 _add("list", listing.list_chains)
 _add("ingest", ingest.ingest)
 _add("repro", repro.repro)
+_add("report", report.report)
 _add("sql", sql.sql)
 _add("export", export.export)
 _add("prune", prune.prune)
+
+_rules = typer.Typer(no_args_is_help=True, help="The rulebook.\n\nExample: failchain rules list")
+app.add_typer(_rules, name="rules")
+_add("list", rules.list_rules, _rules)
+_add("show", rules.show_rule, _rules)
+_add("test", rules.test_rules, _rules)
+_add("explain", rules.explain_rules, _rules)
 
 
 def _print_version(asked: bool) -> None:

@@ -97,6 +97,8 @@ def _overview(report: Weekly) -> Iterator[tuple[Line, Line]]:
         yield "where", trends.spread(report.entered_at, report.failures)
     for entry in report.stands_out[:_STANDING_OUT_SHOWN]:
         yield "stands out", trends.standing_out(entry)
+    for code in report.vague_errors[:_STANDING_OUT_SHOWN]:
+        yield "vague error", f"“{code.code}” hid {code.known_causes} causes in {words.plural(code.chains, 'run')}"
 
 
 def _alerts(report: Weekly) -> Iterator[tuple[Line, Line]]:

@@ -71,10 +71,14 @@ class Timeline:
 
 
 def timeline(store: Store, trace_id: str) -> Timeline:
+    return timeline_of(*stored_chain(store, trace_id))
+
+
+def stored_chain(store: Store, trace_id: str) -> tuple[dict[str, Any], Chain]:
     row = chain_row(store, trace_id)
     if row["steps"] > limits.STEPS_IN_A_CHAIN:
         raise FailchainError(f"chain {trace_id} was {row['title']}; `failchain sql` can still query its steps")
-    return timeline_of(row, Chain(steps_of(store, trace_id)))
+    return row, Chain(steps_of(store, trace_id))
 
 
 def timeline_of(row: dict[str, Any], chain: Chain) -> Timeline:

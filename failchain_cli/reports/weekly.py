@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from failchain_cli.core.vocabulary import FAILURES, OUTCOMES, PHASES
+from failchain_cli.reports.audit.codes import Code, unfit_messages
 from failchain_cli.reports.blame import model_share
 from failchain_cli.reports.chance import Rate
 from failchain_cli.reports.clusters import Cluster, State, clusters_in, trends
@@ -29,13 +30,6 @@ class Sampled:
     cluster: str
     owner: str
     title: str
-
-
-@dataclass(frozen=True)
-class VagueError:
-    reported: str
-    causes: int
-    chains: int
 
 
 @dataclass(frozen=True)
@@ -66,6 +60,7 @@ class Weekly:
     clusters: list[Cluster]
     gone: list[Cluster]
     stop_loss: StopLoss
+    vague_errors: list[Code]
     sample: list[Sampled]
     stored: Held | None
 
@@ -111,6 +106,7 @@ def weekly(
         clusters=[cluster for cluster in clusters if cluster.chains],
         gone=[cluster for cluster in clusters if not cluster.chains],
         stop_loss=stop_loss(store, traffic(scope), window, streak_above, batch_above),
+        vague_errors=unfit_messages(store, scope.during(window.since, window.until)),
         sample=_sample(store, min(sample, now.hits)) if sample else [],
         stored=Held(first, last) if first else None,
     )

@@ -70,6 +70,7 @@ def _disabled(files: RuleFiles) -> list[str]:
 
 @cache
 def load_rulebook(files: RuleFiles) -> Rulebook:
+    load_reading_rules(files)  # so that a bad mask is refused by every command
     entries = _by_id(files, "rules")
     known = entries.keys() | _by_id(files, "masks").keys()
     for document in map(_document, files):

@@ -1,0 +1,29 @@
+"""Files that hold log text in bulk, and so are for their owner alone."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from failchain_cli.commands.output import replacing
+from failchain_cli.core.errors import FailchainError
+from failchain_cli.store.database import Store
+from failchain_cli.store.sources import load_sources
+
+
+@contextmanager
+def private_file(output: Path) -> Iterator[BinaryIO]:
+    """It appears whole or not at all. A file that it replaces keeps the permissions that its owner gave it."""
+    with replacing(output) as draft:
+        draft.touch(0o600)
+        with draft.open("wb") as file:
+            yield file
+
+
+def refuse_overwriting(store: Store, output: Path | None) -> None:
+    if output is None or not output.is_file():
+        return
+    if output.samefile(store.path):
+        raise FailchainError(f"--output: {output} is the store itself; name another file")
+    if str(output.resolve()) in {source.path for source in load_sources(store) if source.is_current}:
+        raise FailchainError(f"--output: {output} is one of the logs that were read; name another file")

@@ -1,0 +1,59 @@
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from failchain_cli.commands.options import InputOptions, Logs, OutputOption, StoreOptions
+from failchain_cli.commands.output import print_lines, print_report, tell
+
+_ON_A_SCREEN = 100
+
+
+class SqlFormat(StrEnum):
+    text = "text"
+    json = "json"
+    jsonl = "jsonl"
+    csv = "csv"
+    markdown = "markdown"
+
+
+def sql(
+    query: Annotated[str, typer.Argument(metavar="QUERY", help="One SELECT, in DuckDB's SQL.")],
+    logs: Logs = None,
+    limit: Annotated[
+        int | None,
+        typer.Option(
+            min=0, max=2**31, metavar="N", help=f"How many rows; 0 for all. By default {_ON_A_SCREEN}, and all as data."
+        ),
+    ] = None,
+    format: Annotated[SqlFormat, typer.Option("--format", help="How to print the rows.")] = SqlFormat.text,
+    output: OutputOption = None,
+    *,
+    reading: InputOptions,
+    options: StoreOptions,
+) -> None:
+    """Query the whole store, read-only, through the views steps, chains and findings.
+
+    Example: failchain sql "SELECT owner, count(*) FROM chains GROUP BY owner" sample_logs
+    """
+    from failchain_cli.commands.private_files import refuse_overwriting
+    from failchain_cli.commands.workspace import open_workspace, store_path
+    from failchain_cli.core.jsontext import dump
+    from failchain_cli.render.query import csv_lines, query_screen
+    from failchain_cli.reports.query import answer
+    from failchain_cli.store.database import open_store
+
+    if limit is None and format in ("text", "markdown"):
+        limit = _ON_A_SCREEN
+    # The workspace may be open for writing, so the query gets a connection of its own.
+    with open_workspace(options, logs, reading) as workspace:
+        refuse_overwriting(workspace.store, output)
+    with open_store(store_path(options), write=False, notify=tell) as store:
+        report = answer(store, query, limit, for_csv=format == "csv")
+    if format == "csv":
+        header, *lines = csv_lines(report)
+        print_lines(["\N{BYTE ORDER MARK}" * bool(output) + header, *lines], output)
+    elif format == "jsonl":
+        print_lines(map(dump, report.objects), output)
+    else:
+        print_report(format, report.objects, lambda: query_screen(report, fit_a_terminal=format == "text"), output)

@@ -1,0 +1,1 @@
+"""The console: one HTML page that needs nothing outside itself."""

@@ -1,0 +1,27 @@
+"""What `report` prints once the page is written."""
+
+from dataclasses import dataclass
+
+from failchain_cli.render.screen import Labelled, Screen
+from failchain_cli.render.words import plural
+
+
+@dataclass(frozen=True)
+class Receipt:
+    file: str
+    bytes: int
+    chains: int
+    chains_in_full: int
+    clusters: int
+
+
+def receipt_screen(receipt: Receipt) -> Screen:
+    held = f"{plural(receipt.chains_in_full, 'run')} in full"
+    if receipt.chains_in_full < receipt.chains:
+        held += ", spread over the clusters; --max-chains holds more"
+    rows = [
+        ("wrote", f"{receipt.file} ({receipt.bytes / 1e6:.2f} MB)"),
+        ("counts", f"{plural(receipt.chains, 'run')}, {plural(receipt.clusters, 'cluster')}"),
+        ("holds", held),
+    ]
+    return [Labelled(rows)]

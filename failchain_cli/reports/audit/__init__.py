@@ -1,0 +1,1 @@
+"""Audits of the logs and the settings themselves, rather than of the runs."""

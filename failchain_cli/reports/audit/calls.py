@@ -1,0 +1,28 @@
+"""The calls to models, tools and services, one row each."""
+
+from failchain_cli.reports.scope import Scope
+from failchain_cli.store.database import Store
+from failchain_cli.store.steps_view import STEPS
+
+CALL_STAGES = ("model_output", "tool_execute", "retrieval", "dependency_call")
+
+
+def gather_calls(store: Store, scope: Scope) -> None:
+    """Fill the temporary table `calls` with those that ended, well or badly."""
+    where, parameters = scope.where()
+    store.execute(
+        f"""CREATE OR REPLACE TEMP TABLE calls AS
+            WITH logged AS MATERIALIZED (
+                SELECT trace_id, step_id, parent_id, stage, name, status, duration_ms, error, meta FROM ({STEPS})
+                WHERE stage IN {CALL_STAGES} AND trace_id IN (SELECT trace_id FROM chains WHERE {where})
+            )
+            SELECT trace_id, stage, duration_ms, error, meta,
+                   if(stage = 'model_output', coalesce(meta->>'model', name), name) AS name,
+                   coalesce(status = 'error' OR try_cast(meta->>'http_status' AS DOUBLE) >= 400, false) AS failed
+            FROM logged call
+            -- A framework and the SDK under it may each log one model call.
+            ANTI JOIN (SELECT trace_id, step_id FROM logged WHERE stage = 'model_output') around
+                ON call.trace_id = around.trace_id AND if(stage = 'model_output', parent_id, NULL) = around.step_id
+            WHERE coalesce(status, 'ok') IN ('ok', 'error')""",
+        parameters,
+    )

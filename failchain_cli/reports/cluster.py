@@ -1,0 +1,83 @@
+"""One cluster in depth, over all the time that the store holds."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from failchain_cli.core.errors import FailchainError
+from failchain_cli.diagnose.template import cluster_id
+from failchain_cli.reports.clusters import clusters_in
+from failchain_cli.reports.scope import Scope
+from failchain_cli.reports.stands_out import StandsOut, what_stands_out
+from failchain_cli.reports.window import Slice, counts_over_time, gather_runs, whole_days
+from failchain_cli.store.database import Store
+
+_MOST_SLICES = 21
+_LISTED = 10
+
+
+@dataclass(frozen=True)
+class Variant:
+    message: str
+    chains: int
+
+
+@dataclass(frozen=True)
+class ClusterDetail:
+    id: str
+    rule: str
+    category: str
+    owner: str
+    title: str
+    recovery: str | None
+    confidence: str
+    advice: str
+    template: str | None  # only where it is part of what holds the chains together
+    chains: int
+    first_seen: datetime
+    last_seen: datetime
+    history: list[Slice]
+    entered_at: dict[str, int]
+    stands_out: list[StandsOut]
+    variants: list[Variant]  # the most frequent of `variant_count`
+    variant_count: int
+    examples: list[str]
+
+
+def cluster_detail(store: Store, scope: Scope, typed: str) -> ClusterDetail:
+    wanted = _resolved(store, typed)
+    where, parameters = scope.where()
+    if not store.value(f"SELECT count(*) FROM chains WHERE cluster = $id AND {where}", parameters | {"id": wanted}):
+        raise FailchainError(f"no run of cluster {wanted} passes these filters")
+    [(first, last)] = store.rows(
+        "SELECT min(began), max(began) FROM summaries WHERE began >= ? AND began < ?",
+        [scope.since or datetime.min, scope.until or datetime.max],
+    )
+    window = whole_days(first, last, _MOST_SLICES)
+    gather_runs(store, scope, window)
+    [cluster] = [c for c in clusters_in(store, window, what_stands_out(store, window)) if c.id == wanted]
+    variants = store.rows(
+        f"""SELECT message, count(*), count(*) OVER () FROM runs JOIN verdicts USING (trace_id)
+            WHERE runs.cluster = ? AND message IS NOT NULL GROUP BY message ORDER BY 2 DESC, 1 LIMIT {_LISTED}""",
+        [wanted],
+    )
+    by_template = wanted == cluster_id(cluster.rule, cluster.category, cluster.owner, cluster.template)
+    return ClusterDetail(
+        **{name: value for name, value in vars(cluster).items() if name in ClusterDetail.__annotations__}
+        | {"template": cluster.template if by_template else None},
+        history=counts_over_time(store, window, wanted),
+        variants=[Variant(message, chains) for message, chains, _ in variants],
+        variant_count=variants[0][2] if variants else 0,
+    )
+
+
+def _resolved(store: Store, typed: str) -> str:
+    found = store.rows(
+        "SELECT cluster, min(title) FROM verdicts WHERE starts_with(cluster, ?) GROUP BY cluster ORDER BY cluster",
+        [typed.strip().lower()],
+    )
+    if not found:
+        raise FailchainError(f"no cluster has an id that starts with '{typed}'; `failchain weekly` lists them")
+    if len(found) > 1:
+        listed = "".join(f"\n  {cluster}  {title}" for cluster, title in found[:_LISTED])
+        raise FailchainError(f"{len(found):,} clusters have an id that starts with '{typed}':{listed}")
+    return str(found[0][0])

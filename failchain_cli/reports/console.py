@@ -1,0 +1,91 @@
+"""What the console shows: exact counts over every chain, and some of those chains in full."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from failchain_cli.core.errors import FailchainError
+from failchain_cli.core.times import now
+from failchain_cli.core.vocabulary import OUTCOMES
+from failchain_cli.reports.blame import model_share
+from failchain_cli.reports.clusters import Cluster, clusters_in
+from failchain_cli.reports.console_runs import Run, runs_in_full
+from failchain_cli.reports.scope import Scope
+from failchain_cli.reports.stands_out import what_stands_out
+from failchain_cli.reports.window import Slice, Window, counts_over_time, gather_runs, traffic, whole_days
+from failchain_cli.store.database import Store
+
+_MOST_SLICES = 48
+_SLICE_MINUTES = (1, 5, 15, 60, 180, 360)
+
+
+@dataclass(frozen=True)
+class Console:
+    first: datetime
+    last: datetime
+    chains: int  # as in `weekly`, filters on the verdict choose among the failures and leave this alone
+    outcomes: dict[str, int]  # of the chains that pass every filter
+    owners: dict[str, int]  # of the failures, the largest first
+    model_share: float | None
+    slice_length: timedelta
+    over_time: list[Slice]
+    clusters: list[Cluster]
+    runs: list[Run]  # the newest first
+
+    @property
+    def selected(self) -> int:
+        return sum(self.outcomes.values())
+
+    @property
+    def failures(self) -> int:
+        return sum(self.owners.values())
+
+
+def console(store: Store, scope: Scope, most_runs: int) -> Console:
+    where, parameters = traffic(scope).where()
+    [(chains, first, last)] = store.rows(
+        f"SELECT count(*), min(began), max(began) FROM chains WHERE {where}", parameters
+    )
+    first, last = first or now(), last or now()
+    try:
+        window = _window_around(first, last)
+        gather_runs(store, scope, window)
+    except OverflowError:
+        raise FailchainError(
+            f"the runs span {first:%Y} to {last:%Y}, which no chart can show; narrow them with --since and --until"
+        ) from None
+    outcomes = dict(store.rows("SELECT outcome, count(*) FROM runs WHERE selected GROUP BY outcome"))
+    owners = dict(
+        store.rows("SELECT owner, count(*) FROM runs WHERE cluster IS NOT NULL GROUP BY owner ORDER BY 2 DESC, owner")
+    )
+    return Console(
+        first=first,
+        last=last,
+        chains=chains,
+        outcomes=dict.fromkeys(OUTCOMES, 0) | outcomes,
+        owners=owners,
+        model_share=model_share(owners),
+        slice_length=window.length / window.slices,
+        over_time=counts_over_time(store, window),
+        clusters=clusters_in(store, window, what_stands_out(store, window)),
+        runs=runs_in_full(store, _spread(store, min(most_runs, chains))),
+    )
+
+
+def _window_around(first: datetime, last: datetime) -> Window:
+    """In the shortest slices that start at round times and are not too many."""
+    for length in (timedelta(minutes=minutes) for minutes in _SLICE_MINUTES):
+        since = first - (first - datetime.min) % length
+        if (slices := (last - since) // length + 1) <= _MOST_SLICES:
+            return Window(since, since + length * slices, slices)
+    return whole_days(first, last, _MOST_SLICES)
+
+
+def _spread(store: Store, most: int) -> list[str]:
+    """The newest of each cluster in turn, the largest first. Each outcome that is no failure takes a turn after them."""
+    rows = store.rows(
+        f"""SELECT trace_id FROM runs WHERE selected WINDOW alike AS (PARTITION BY coalesce(cluster, outcome))
+            ORDER BY row_number() OVER (alike ORDER BY began DESC, trace_id DESC),
+                     cluster IS NULL, count(*) OVER alike DESC, cluster, outcome
+            LIMIT {most:d}"""
+    )
+    return [trace_id for (trace_id,) in rows]

@@ -1,0 +1,26 @@
+"""What pruning takes from the store, and what it leaves."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from failchain_cli.store.database import Store
+
+
+@dataclass(frozen=True)
+class Pruning:
+    before: datetime
+    dry_run: bool
+    chains: int
+    steps: int
+    first: datetime | None
+    last: datetime | None
+    chains_kept: int
+
+
+def pruning(store: Store, before: datetime, *, dry_run: bool) -> Pruning:
+    [removed] = store.rows(
+        "SELECT count(*), coalesce(sum(steps), 0), min(began), max(began) FROM summaries WHERE began < ?", [before]
+    )
+    chains, steps, first, last = removed
+    kept = store.value("SELECT count(*) FROM summaries") - chains
+    return Pruning(before, dry_run, chains, steps, first, last, kept)

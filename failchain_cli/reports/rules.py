@@ -1,0 +1,70 @@
+"""The rulebook as plain data."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import yaml
+
+from failchain_cli.core.errors import FailchainError, did_you_mean
+from failchain_cli.core.jsontext import dump, parse
+from failchain_cli.rulebook.rule import Rule, Rulebook
+
+
+@dataclass(frozen=True)
+class RuleEntry:
+    id: str
+    title: str
+    role: str
+    category: str | None
+    owners: list[str]  # several where the owner depends on the place
+    recovery: str | None
+    confidence: str
+    priority: int
+    symptom: str | None
+    advice: str
+    source: str
+
+
+def entry_for(rule: Rule, rulebook: Rulebook) -> RuleEntry:
+    defaults = rulebook.categories.get(rule.category or "")
+    by_place = [owner for owner in dict.fromkeys(defaults.owners.values()) if owner != "unknown"] if defaults else []
+    return RuleEntry(
+        id=rule.id,
+        title=rule.title,
+        role=rule.role,
+        category=rule.category,
+        owners=[rule.owner] if rule.owner else list(by_place or ["unknown"] * bool(defaults)),
+        recovery=rule.recovery or (defaults.recovery if defaults else None),
+        confidence=rule.confidence,
+        priority=rule.priority,
+        symptom=rule.symptom,
+        advice=rule.advice,
+        source=rule.source,
+    )
+
+
+def rule_entries(rulebook: Rulebook) -> list[RuleEntry]:
+    entries = [entry_for(rule, rulebook) for rule in rulebook.rules.values()]
+    return sorted(entries, key=lambda entry: (entry.category is None, entry.category or entry.role, entry.id))
+
+
+def symptom_rows(rulebook: Rulebook) -> list[dict[str, Any]]:
+    return [
+        {**asdict(symptom), "rules": sorted(rule.id for rule in rulebook.rules.values() if rule.symptom == symptom.id)}
+        for symptom in rulebook.symptoms.values()
+    ]
+
+
+def rule_named(name: str, rulebook: Rulebook) -> Rule:
+    if name in rulebook.disabled:
+        raise FailchainError(f"the rule '{name}' is disabled by your rule files")
+    if name not in rulebook.rules:
+        hint = did_you_mean(name, rulebook.rules)
+        raise FailchainError(f"there is no rule '{name}'; {hint if len(hint) < 100 else 'see `failchain rules list`'}")
+    return rulebook.rules[name]
+
+
+def as_yaml(rule: Rule) -> str:
+    """The rule with the user's overrides applied, as a file that --rules would load."""
+    plain = parse(dump(rule.definition))
+    return yaml.safe_dump([plain], allow_unicode=True, sort_keys=False, width=110, default_flow_style=None)
