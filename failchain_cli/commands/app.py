@@ -7,7 +7,21 @@ from typing import Annotated
 import typer
 
 from failchain_cli import __version__
-from failchain_cli.commands import blame, export, ingest, listing, prune, report, repro, rules, show, sql, weekly
+from failchain_cli.commands import (
+    audit,
+    blame,
+    cluster,
+    export,
+    ingest,
+    listing,
+    prune,
+    report,
+    repro,
+    rules,
+    show,
+    sql,
+    weekly,
+)
 from failchain_cli.commands.options import with_option_groups
 from failchain_cli.commands.output import tell
 from failchain_cli.core.errors import FailchainError
@@ -27,6 +41,7 @@ def _add(name: str, command: Callable[..., None], to: typer.Typer = app) -> None
 _add("show", show.show)
 _add("blame", blame.blame)
 _add("weekly", weekly.weekly)
+_add("cluster", cluster.cluster)
 _add("list", listing.list_chains)
 _add("ingest", ingest.ingest)
 _add("repro", repro.repro)
@@ -34,6 +49,10 @@ _add("report", report.report)
 _add("sql", sql.sql)
 _add("export", export.export)
 _add("prune", prune.prune)
+
+app.add_typer(audit.app, name="audit")
+for _audit in (audit.codes, audit.unknown, audit.timeouts, audit.retries, audit.coverage):
+    _add(_audit.__name__, _audit, audit.app)
 
 _rules = typer.Typer(no_args_is_help=True, help="The rulebook.\n\nExample: failchain rules list")
 app.add_typer(_rules, name="rules")
