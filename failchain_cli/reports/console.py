@@ -83,9 +83,10 @@ def _window_around(first: datetime, last: datetime) -> Window:
 def _spread(store: Store, most: int) -> list[str]:
     """The newest of each cluster in turn, the largest first. Each outcome that is no failure takes a turn after them."""
     rows = store.rows(
-        f"""SELECT trace_id FROM runs WHERE selected WINDOW alike AS (PARTITION BY coalesce(cluster, outcome))
-            ORDER BY row_number() OVER (alike ORDER BY began DESC, trace_id DESC),
-                     cluster IS NULL, count(*) OVER alike DESC, cluster, outcome
-            LIMIT {most:d}"""
+        f"""SELECT trace_id FROM (
+                SELECT trace_id, cluster, coalesce(cluster, outcome) AS kind, count(*) OVER (PARTITION BY kind) AS size,
+                       row_number() OVER (PARTITION BY kind ORDER BY began DESC, trace_id DESC) AS turn
+                FROM runs WHERE selected
+            ) ORDER BY turn, cluster IS NULL, size DESC, kind LIMIT {most:d}"""
     )
     return [trace_id for (trace_id,) in rows]
