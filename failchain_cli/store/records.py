@@ -1,6 +1,6 @@
 """Steps going into the store, and coming out again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -42,6 +42,13 @@ def load_steps(store: Store, files: Sequence[Path]) -> None:
 def steps_of(store: Store, trace_id: str) -> list[Step]:
     rows = store.rows(f"SELECT to_json(step) FROM ({_AS_STEPS} WHERE trace_id = ?) step", [trace_id])
     return [_decode_step(text) for (text,) in rows]
+
+
+def steps_in(store: Store, chosen: str) -> Iterator[Step]:
+    """The steps of the chains in the table `chosen`, chain after chain. Run no other query until the last has come."""
+    store.execute(f"SELECT to_json(step) FROM ({_AS_STEPS} SEMI JOIN {chosen} USING (trace_id)) step ORDER BY trace_id")
+    while rows := store.connection.fetchmany(10_000):
+        yield from (_decode_step(text) for (text,) in rows)
 
 
 def export_chains(store: Store, chosen: str, folder: Path) -> list[list[Path]]:
