@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 
 from failchain_cli.core.errors import FailchainError
 
-_SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
-_LENGTH = re.compile(r"(\d{1,5}(?:\.\d+)?) ?([smhdw])(?:ec|in|our|r|ay|eek)?s?")
+_SECONDS_IN = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+_LENGTH = re.compile(r"(\d{1,5}(?:\.\d+)?) ?(ms|[smhdw])(?:ec|in|our|r|ay|eek)?s?")
 
 
 def now() -> datetime:
@@ -15,9 +15,10 @@ def now() -> datetime:
 
 def parse_length(text: str, option: str) -> timedelta:
     found = _LENGTH.fullmatch(text.strip().lower())
-    if not found or not float(found[1]):
+    length = found and timedelta(seconds=float(found[1]) * _SECONDS_IN[found[2]])
+    if not length:
         raise FailchainError(f"{option}: '{text}' is not a length of time, such as 90s, 30m, 12h, 7d or 2w")
-    return timedelta(seconds=float(found[1]) * _SECONDS_IN[found[2]])
+    return length
 
 
 def parse_moment(text: str, option: str) -> datetime:
