@@ -63,8 +63,9 @@ def _fenced(text: str, language: str = "") -> str:
 
 def _table(table: Table) -> str:
     rows = [[_line(column.title) for column in table.columns], ["--:" if c.right else "---" for c in table.columns]]
+    prose = next((index for index, column in enumerate(table.columns) if column.wraps), table.notes_under)
     for row in table.rows:
         cells = list(map(_line, row.cells))
-        cells[table.notes_under] = " · ".join(filter(None, [cells[table.notes_under], *map(_line, row.notes)]))
+        cells[prose] = " · ".join(filter(None, [cells[prose], *map(_line, row.notes)]))
         rows.append(cells)
     return "\n".join(f"| {' | '.join(cells)} |" for cells in rows)
