@@ -1,65 +1,64 @@
 """The list of commands, and how the program ends."""
 
 import sys
-from collections.abc import Callable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from failchain_cli import __version__
-from failchain_cli.commands import (
-    audit,
-    blame,
-    cluster,
-    export,
-    ingest,
-    listing,
-    prune,
-    report,
-    repro,
-    rules,
-    show,
-    sql,
-    weekly,
-)
 from failchain_cli.commands.options import with_option_groups
 from failchain_cli.commands.output import tell
 from failchain_cli.core.errors import FailchainError
 
-app = typer.Typer(
-    name="failchain",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,  # it would print local variables, and with them log text
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+# Each command, in the order of --help, with its module in this folder and its function there.
+COMMANDS = {
+    "show": "show.show",
+    "blame": "blame.blame",
+    "weekly": "weekly.weekly",
+    "cluster": "cluster.cluster",
+    "list": "listing.list_chains",
+    "ingest": "ingest.ingest",
+    "repro": "repro.repro",
+    "report": "report.report",
+    "sql": "sql.sql",
+    "export": "export.export",
+    "prune": "prune.prune",
+    "audit codes": "audit.codes",
+    "audit unknown": "audit.unknown",
+    "audit timeouts": "audit.timeouts",
+    "audit retries": "audit.retries",
+    "audit coverage": "audit.coverage",
+    "rules list": "rules.list_rules",
+    "rules show": "rules.show_rule",
+    "rules test": "rules.test_rules",
+    "rules explain": "rules.explain_rules",
+}
+_GROUPS = {
+    "audit": "Check the error codes, rulebook, timeouts, retries and logging.\n\n"
+    "Example: failchain audit codes sample_logs",
+    "rules": "List, read and test the rules, and ask why one fired or did not.\n\nExample: failchain rules list",
+}
 
 
-def _add(name: str, command: Callable[..., None], to: typer.Typer = app) -> None:
-    to.command(name)(with_option_groups(command))
-
-
-_add("show", show.show)
-_add("blame", blame.blame)
-_add("weekly", weekly.weekly)
-_add("cluster", cluster.cluster)
-_add("list", listing.list_chains)
-_add("ingest", ingest.ingest)
-_add("repro", repro.repro)
-_add("report", report.report)
-_add("sql", sql.sql)
-_add("export", export.export)
-_add("prune", prune.prune)
-
-app.add_typer(audit.app, name="audit")
-for _audit in (audit.codes, audit.unknown, audit.timeouts, audit.retries, audit.coverage):
-    _add(_audit.__name__, _audit, audit.app)
-
-_rules = typer.Typer(no_args_is_help=True, help="The rulebook.\n\nExample: failchain rules list")
-app.add_typer(_rules, name="rules")
-_add("list", rules.list_rules, _rules)
-_add("show", rules.show_rule, _rules)
-_add("test", rules.test_rules, _rules)
-_add("explain", rules.explain_rules, _rules)
+def build_app(first_word: str = "") -> typer.Typer:
+    """The app with just the command that was typed, or else with all. Typer is slow to build each one's options."""
+    app = typer.Typer(
+        name="failchain",
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,  # it would print local variables, and with them log text
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_failchain)
+    groups = {"": app}
+    for name in [name for name in COMMANDS if name.split()[0] == first_word] or COMMANDS:
+        group, _, word = name.rpartition(" ")
+        if group not in groups:
+            groups[group] = typer.Typer(no_args_is_help=True, help=_GROUPS[group])
+            app.add_typer(groups[group], name=group)
+        module, function = COMMANDS[name].split(".")
+        groups[group].command(word)(with_option_groups(getattr(import_module(f"{__package__}.{module}"), function)))
+    return app
 
 
 def _print_version(asked: bool) -> None:
@@ -68,8 +67,7 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
-def failchain(
+def _failchain(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
@@ -84,7 +82,7 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]  # cron has no locale
     try:
-        app(prog_name="failchain")
+        build_app(*sys.argv[1:2])(prog_name="failchain")
     except FailchainError as error:
         tell(str(error))
         sys.exit(2)

@@ -12,11 +12,6 @@ from failchain_cli.render.screen import Verbatim
 _ON_A_SCREEN = 10
 Top = Annotated[int, typer.Option(min=1, metavar="N", help="How many entries to show as text.")]
 
-app = typer.Typer(
-    no_args_is_help=True,
-    help="Check the error codes, rulebook, timeouts, retries and logging.\n\nExample: failchain audit codes sample_logs",
-)
-
 
 def codes(
     logs: Logs = None,
