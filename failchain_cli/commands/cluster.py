@@ -18,7 +18,7 @@ def cluster(
 ) -> None:
     """One cluster: its history, what stands out, its messages, and why its runs are together.
 
-    Example: failchain cluster CLUSTERID sample_logs
+    Example: failchain cluster 6fdb sample_logs
     """
     from failchain_cli.commands.workspace import open_workspace
     from failchain_cli.render.cluster import cluster_screen

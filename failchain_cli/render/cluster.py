@@ -17,7 +17,7 @@ def cluster_screen(cluster: ClusterDetail) -> Screen:
         ("cause", f"{cluster.category} ({cluster.owner}, {cluster.confidence}){recovery}"),
         ("seen", f"{cluster.first_seen:%Y-%m-%d %H:%M} to {cluster.last_seen:%Y-%m-%d %H:%M} (UTC)"),
         ("where", trends.spread(cluster.entered_at, cluster.chains)),
-        *(("stands out", text) for text in standing_out),
+        ("stands out", " · ".join(standing_out)),
         ("together", _why_together(cluster)),
         ("help", cluster.advice),
         ("examples", " ".join(map(words.short_id, cluster.examples))),
@@ -41,7 +41,12 @@ def _why_together(cluster: ClusterDetail) -> str:
 def _history(history: list[Slice]) -> Table:
     is_daily = len(history) == 1 or history[1].start - history[0].start == timedelta(days=1)
     most = max(part.failures for part in history)
-    columns = (Column("day" if is_daily else "from"), Column("runs", right=True), Column("of all", right=True), Column())
+    columns = (
+        Column("day" if is_daily else "from"),
+        Column("runs", right=True),
+        Column("of all", right=True),
+        Column(),
+    )
     rows = []
     for part in history:
         bar = Styled("█" * max(round(part.failures / most * _BAR_CELLS), part.failures > 0), "blue")

@@ -62,7 +62,8 @@ def _nothing_here(report: Weekly, typed: Sequence[str]) -> Screen:
     if not report.stored:
         return [Paragraph("The store is empty."), Next(["failchain weekly LOGS... --until latest"])]
     first, last = report.stored.first, report.stored.last
-    none = "No runs that match began in this window." if report.from_ <= last < report.until else "No runs began then."
+    overlaps = first < report.until and last >= report.from_
+    none = f"No run{' that matches' * overlaps} began in this window."
     return [
         Paragraph(f"{none} The store holds runs from {first:%Y-%m-%d %H:%M} to {last:%Y-%m-%d %H:%M}."),
         Next([words.command("weekly", *typed, "--until", "latest")]),
@@ -149,7 +150,7 @@ def _calendar(report: Weekly) -> str:
 
 
 def _change(cluster: Cluster) -> Styled:
-    difference = f"{cluster.chains - cluster.previous:+,}"
+    difference = f"{cluster.chains - cluster.previous:+,}" if cluster.chains != cluster.previous else "0"
     return {
         "rising": Styled(f"↑ {difference}", "bold red"),
         "falling": Styled(f"↓ {difference}", "green"),
@@ -158,8 +159,8 @@ def _change(cluster: Cluster) -> Styled:
 
 
 def _notes(cluster: Cluster) -> Iterator[Line]:
-    if cluster.template:
-        yield f"“{cluster.template}”"
+    if said := " ".join(filter(None, [cluster.template and f"“{cluster.template}”", _where(cluster)])):
+        yield said
     if cluster.stands_out:
         yield Styled(" · ".join(map(trends.standing_out, cluster.stands_out[:_STANDING_OUT_SHOWN])), "yellow")
     seen = " to ".join(dict.fromkeys(map(trends.moment, (cluster.first_seen, cluster.last_seen))))
@@ -167,10 +168,19 @@ def _notes(cluster: Cluster) -> Iterator[Line]:
     yield cluster.advice
 
 
+def _where(cluster: Cluster) -> str:
+    """The advice names the tool of one example, so say when there are more."""
+    names = list(cluster.entered_at)
+    if len(names) > 2:
+        return f"in {names[0]} and {len(names) - 1:,} others"
+    return f"in {' and '.join(names)}" if names else ""
+
+
 def _legend(report: Weekly, top: int) -> str:
     has_arrows = any(cluster.state in ("rising", "falling") for cluster in report.clusters[:top])
     arrows = "↑ and ↓ mark a change that traffic and chance do not explain." * has_arrows
-    return f"{arrows} {f'--top {len(report.clusters)} shows every cluster.' * (len(report.clusters) > top)}".strip()
+    more = f"For every cluster, use --top {len(report.clusters)}." * (len(report.clusters) > top)
+    return f"{arrows} {more}".strip()
 
 
 def _gone(report: Weekly, top: int) -> Screen:

@@ -1,4 +1,4 @@
-"""One cluster in depth, over all the time that the store holds."""
+"""One cluster in depth, from a week before its first run to a week after its last."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,10 +8,10 @@ from failchain_cli.diagnose.template import cluster_id
 from failchain_cli.reports.clusters import clusters_in
 from failchain_cli.reports.scope import Scope
 from failchain_cli.reports.stands_out import StandsOut, what_stands_out
-from failchain_cli.reports.window import Slice, counts_over_time, gather_runs, whole_days
+from failchain_cli.reports.window import WEEK, Slice, counts_over_time, gather_runs, whole_days
 from failchain_cli.store.database import Store
 
-_MOST_SLICES = 21
+_MOST_SLICES = 31
 _LISTED = 10
 
 
@@ -46,13 +46,18 @@ class ClusterDetail:
 def cluster_detail(store: Store, scope: Scope, typed: str) -> ClusterDetail:
     wanted = _resolved(store, typed)
     where, parameters = scope.where()
-    if not store.value(f"SELECT count(*) FROM chains WHERE cluster = $id AND {where}", parameters | {"id": wanted}):
+    [(first_seen, last_seen)] = store.rows(
+        f"SELECT min(began), max(began) FROM chains WHERE cluster = $id AND {where}", parameters | {"id": wanted}
+    )
+    if not first_seen:
         raise FailchainError(f"no run of cluster {wanted} passes these filters")
     [(first, last)] = store.rows(
         "SELECT min(began), max(began) FROM summaries WHERE began >= ? AND began < ?",
         [scope.since or datetime.min, scope.until or datetime.max],
     )
-    window = whole_days(first, last, _MOST_SLICES)
+    window = whole_days(
+        first_seen - min(first_seen - first, WEEK), last_seen + min(last - last_seen, WEEK), _MOST_SLICES
+    )
     gather_runs(store, scope, window)
     [cluster] = [c for c in clusters_in(store, window, what_stands_out(store, window)) if c.id == wanted]
     variants = store.rows(

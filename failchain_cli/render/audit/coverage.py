@@ -6,8 +6,12 @@ from failchain_cli.render import words
 from failchain_cli.render.screen import Column, Heading, Labelled, Next, Paragraph, Row, Screen, Styled, Table
 from failchain_cli.reports.audit.coverage import Change, CoverageAudit
 
-_CHANGE_COLUMNS = (Column("unknown", right=True), Column("failures", right=True), Column("gap", shrinks_to=30, wraps=True))
-_RULE_COLUMNS = (Column("without", shrinks_to=24, wraps=True), Column("rules", shrinks_to=32, wraps=True))
+_CHANGE_COLUMNS = (
+    Column("failures", right=True),
+    Column("no owner", right=True),
+    Column("what the log leaves out", shrinks_to=30, wraps=True),
+)
+_RULE_COLUMNS = (Column("without", shrinks_to=24, wraps=True), Column("these cannot fire", shrinks_to=32, wraps=True))
 
 
 def coverage_screen(report: CoverageAudit, top: int) -> Screen:
@@ -33,14 +37,16 @@ def coverage_screen(report: CoverageAudit, top: int) -> Screen:
 
 
 def _headline(report: CoverageAudit) -> str:
-    unknown = f"{words.plural(report.unknown_failures, 'failure')} with no known owner"
+    if not report.unknown_failures:
+        return "No failure lacks an owner"
+    unknown = words.plural(report.unknown_failures, "unknown failure")
     if report.best_change:
         return f"One change could explain up to {report.best_change.unknown:,} of {unknown}"
-    return f"No known gap in logging explains the {unknown}" if report.unknown_failures else "No failure lacks an owner"
+    return f"No known gap in logging explains the {unknown}"
 
 
 def _change(change: Change) -> Row:
-    return Row([f"{change.unknown:,}", f"{change.failures:,}", change.title], [change.advice])
+    return Row([f"{change.failures:,}", f"{change.unknown:,}", change.title], [change.advice])
 
 
 def _silent_rules(report: CoverageAudit) -> Table:

@@ -13,7 +13,7 @@ _REMEDIES = {
 }
 _WASTE_COLUMNS = (
     *(Column(title, right=True) for title in ("retries", "time", "tokens")),
-    Column("of", shrinks_to=10),
+    Column("call", shrinks_to=10),
     Column("after"),
     Column("example"),
 )
@@ -26,7 +26,10 @@ def retries_screen(report: RetryAudit, top: int) -> Screen:
     if report.retries:
         screen += [Heading("Success by attempt"), _attempts(report.by_attempt)]
     if report.failures:
-        screen += [Heading(f"What could address the {words.plural(report.failures, 'failure')}, at most"), _ladder(report)]
+        screen += [
+            Heading(f"What could address the {words.plural(report.failures, 'failure')}, at most"),
+            _ladder(report),
+        ]
     follow = words.command("show", report.futile[0].example) if report.futile else "failchain list --needs-human"
     return [*screen, Next([follow])]
 
@@ -35,8 +38,8 @@ def _headline(report: RetryAudit) -> str:
     if not report.retries:
         return "No call was retried"
     retries = f"{report.retries:,} {'retry' if report.retries == 1 else 'retries'}"
-    costs = [words.duration(report.futile_ms or None), report.futile_tokens and words.plural(report.futile_tokens, "token")]
-    cost = " and ".join(str(cost) for cost in costs if cost)
+    tokens = words.plural(report.futile_tokens, "token") if report.futile_tokens else ""
+    cost = " and ".join(filter(None, [words.duration(report.futile_ms or None), tokens]))
     return f"{report.futile_attempts:,} of {retries} could not work" + f", at a cost of {cost}" * bool(cost)
 
 

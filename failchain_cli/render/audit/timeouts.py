@@ -6,8 +6,8 @@ from failchain_cli.reports.audit.timeouts import PERCENTILES, Latency, Target, T
 
 _KINDS = {"model_output": "model", "dependency_call": "service"}
 _LEGEND = (
-    "≥ marks a lower bound: a call that was cut off could have needed any time. "
-    "A range rests on its logged queue time, plus the time that other calls took once out of the queue."
+    "A call that was cut off could have needed any time, hence ≥ and the ranges. Where its queue time was logged, "
+    "it is taken to need that, plus what other calls took once out of the queue."
 )
 
 
@@ -26,7 +26,8 @@ def timeouts_screen(report: TimeoutAudit, top: int) -> Screen:
         Table(columns, list(map(_latencies, shown))),
         Heading("Calls that would have finished at other timeouts"),
         _what_ifs(shown),
-        Paragraph(Styled(_LEGEND * bool(cut_off) + f" {hidden:,} more are not shown; see --top." * bool(hidden), "dim")),
+        Paragraph(Styled(_LEGEND * bool(cut_off), "dim")),
+        Paragraph(Styled(f"{hidden:,} more are not shown; --top shows more." * bool(hidden), "dim")),
         Next(["failchain list --category timeout" if cut_off else "failchain audit retries"]),
     ]
 
@@ -37,25 +38,41 @@ def _name(target: Target) -> str:
 
 def _latencies(target: Target) -> Row:
     cut_off = Styled(f"{target.cut_off:,}", "red" if target.cut_off else "dim")
-    timeout = _time(target.timeout_ms) if target.timeout_ms else Styled("?", "dim")
+    timeout = _limit(target.timeout_ms) if target.timeout_ms else Styled("?", "dim")
     return Row([_name(target), f"{target.calls:,}", cut_off, timeout, *map(_latency, target.latency.values())])
 
 
 def _latency(latency: Latency) -> str:
-    return "≥" * latency.is_lower_bound + _time(latency.ms)
+    least = _time(latency.at_least_ms)
+    return f"≥{least}" if latency.at_most_ms is None else _range(least, _time(latency.at_most_ms))
+
+
+def _range(least: str, most: str) -> str:
+    """With the unit once, where the two share it."""
+    if least == most:
+        return least
+    unit = most.lstrip("<>0123456789.")
+    return f"{least.removesuffix(unit)}-{most}"
 
 
 def _time(ms: float) -> str:
-    return f"{ms / 1000:.3g} s" if 1000 <= ms < 1_000_000 else words.duration(ms)
+    return f"{round(ms / 1000, 1):g} s" if 1000 <= ms < 1_000_000 else words.duration(ms)
 
 
 def _what_ifs(targets: list[Target]) -> Table:
-    rows = [Row([_name(target), " · ".join(map(_what_if, target.would_finish))]) for target in targets]
-    return Table((Column(shrinks_to=20), Column(shrinks_to=30, wraps=True)), rows)
+    rows = []
+    for target in targets:
+        limits = (Styled(_limit(case.timeout_ms), "dim") for case in target.would_finish)
+        rows.append(Row([_name(target), Styled("within", "dim"), *limits]))
+        rows.append(Row(["", "finish", *map(_what_if, target.would_finish)]))
+    return Table((Column(shrinks_to=14), Column(), *(Column(right=True) for _ in targets[0].would_finish)), rows)
+
+
+def _limit(ms: float) -> str:
+    """Not rounded, since it is a setting."""
+    return f"{ms / 1000:g} s" if ms >= 1000 else f"{ms:g} ms"
 
 
 def _what_if(case: WhatIf) -> str:
     least = words.percent(case.at_least)
-    if case.at_most is None:
-        return f"{_time(case.timeout_ms)}: ≥{least}"
-    return f"{_time(case.timeout_ms)}: {' to '.join(dict.fromkeys([least, words.percent(case.at_most)]))}"
+    return f"≥{least}" if case.at_most is None else _range(least, words.percent(case.at_most))

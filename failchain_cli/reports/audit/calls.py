@@ -17,6 +17,7 @@ def gather_calls(store: Store, scope: Scope) -> None:
                 WHERE stage IN {CALL_STAGES} AND trace_id IN (SELECT trace_id FROM chains WHERE {where})
             )
             SELECT trace_id, stage, duration_ms, error, meta,
+                   nullif({_time("timeout_ms")}, 0) AS timeout_ms, {_time("queue_ms")} AS queue_ms,
                    if(stage = 'model_output', coalesce(meta->>'model', name), name) AS name,
                    coalesce(status = 'error' OR try_cast(meta->>'http_status' AS DOUBLE) >= 400, false) AS failed
             FROM logged call
@@ -26,3 +27,9 @@ def gather_calls(store: Store, scope: Scope) -> None:
             WHERE coalesce(status, 'ok') IN ('ok', 'error')""",
         parameters,
     )
+
+
+def _time(key: str) -> str:
+    """Loggers write -1 or infinity for "no limit"."""
+    value = f"try_cast(meta->>'{key}' AS DOUBLE)"
+    return f"CASE WHEN {value} >= 0 AND isfinite({value}) THEN {value} END"

@@ -10,6 +10,7 @@ from failchain_cli.rulebook.rule import Rulebook
 from failchain_cli.store.database import Store
 
 _COLUMNS = ("ts", "duration_ms", "name", "parent_id", "input", "output")
+_NAME_IN_THE_RECORD = {"input": "input_value", "output": "output_value"}
 _DOCUMENTED_META = (
     *("user_id", "session_id", "task_type", "batch_id", "release", "prompt_template", "tools", "tokens_before"),
     *("tokens_after", "instructions_kept", "model", "tokens_in", "tokens_out", "max_tokens", "finish_reason"),
@@ -77,9 +78,11 @@ def audit_coverage(store: Store, scope: Scope, rulebook: Rulebook) -> CoverageAu
     return CoverageAudit(
         chains=chains,
         stages=dict(sorted(stages.items())),
-        fields=dict(sorted(fields.items())),
+        fields={_NAME_IN_THE_RECORD.get(name, name): records for name, records in sorted(fields.items())},
         missing_stages=[stage for stage in STAGES if stage not in logged],
-        missing_fields=[name for name in (*_COLUMNS, *_DOCUMENTED_META) if name not in fields],
+        missing_fields=[
+            _NAME_IN_THE_RECORD.get(name, name) for name in (*_COLUMNS, *_DOCUMENTED_META) if name not in fields
+        ],
         rules=len(rules),
         cannot_fire=silent,
         unknown_failures=unknown,
@@ -91,8 +94,8 @@ def audit_coverage(store: Store, scope: Scope, rulebook: Rulebook) -> CoverageAu
 def _has_nested_model_calls(store: Store) -> bool:
     """Rules see the inner one as a service call."""
     calls = "(SELECT trace_id, step_id, parent_id FROM records WHERE stage = 'model_output')"
-    nested = f"FROM {calls} call JOIN {calls} around ON call.trace_id = around.trace_id AND call.parent_id = around.step_id"
-    return bool(store.value(f"SELECT EXISTS ({nested})"))
+    inside = "call.trace_id = around.trace_id AND call.parent_id = around.step_id"
+    return bool(store.value(f"SELECT EXISTS (FROM {calls} call JOIN {calls} around ON {inside})"))
 
 
 def _changes(store: Store, scope: Scope) -> list[Change]:

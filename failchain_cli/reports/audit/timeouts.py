@@ -25,8 +25,10 @@ _AT_THE_TIMEOUT = 0.99
 
 @dataclass(frozen=True)
 class Latency:
-    ms: float
-    is_lower_bound: bool  # a call that was cut off might have moved it up
+    """The two are equal unless a call that was cut off might have moved the percentile."""
+
+    at_least_ms: float
+    at_most_ms: float | None  # None when that call could have needed any time at all
 
 
 @dataclass(frozen=True)
@@ -68,10 +70,9 @@ def audit_timeouts(store: Store, scope: Scope, rulebook: Rulebook, asked: Sequen
     gather_calls(store, scope)
     cut_off = _cut_off(store, rulebook)
     rows = store.rows(
-        """SELECT stage, name, list(duration_ms) FILTER (timed), histogram(timeout_ms) FILTER (timeout_ms > 0),
+        """SELECT stage, name, list(duration_ms) FILTER (timed), histogram(timeout_ms),
                   quantile_disc(greatest(duration_ms - coalesce(queue_ms, 0), 0), [0.01, 0.5, 0.99]) FILTER (timed)
-           FROM (SELECT *, NOT failed AND duration_ms > 0 AS timed, try_cast(meta->>'queue_ms' AS DOUBLE) AS queue_ms,
-                        try_cast(meta->>'timeout_ms' AS DOUBLE) AS timeout_ms FROM calls)
+           FROM (SELECT *, NOT failed AND duration_ms > 0 AS timed FROM calls)
            GROUP BY stage, name ORDER BY stage, name"""
     )
     targets = []
@@ -81,7 +82,7 @@ def audit_timeouts(store: Store, scope: Scope, rulebook: Rulebook, asked: Sequen
             continue
         timeout = max(timeouts, key=timeouts.get) if timeouts else None
         latency = _percentiles(finished, needs)
-        base = timeout or _rounded_up(median(need.over for need in needs) if needs else latency["p95"].ms)
+        base = timeout or _rounded_up(median(need.over for need in needs) if needs else latency["p95"].at_least_ms)
         tried = sorted(set(asked)) or [base * multiple for multiple in _MULTIPLES]
         what_if = [_what_if(limit, finished, needs) for limit in tried]
         targets.append(Target(stage, name, len(finished) + len(needs), len(needs), timeout, latency, what_if))
@@ -91,14 +92,16 @@ def audit_timeouts(store: Store, scope: Scope, rulebook: Rulebook, asked: Sequen
 def _cut_off(store: Store, rulebook: Rulebook) -> dict[tuple[str, str | None], list[_CutOff]]:
     """The calls whose error is a timeout, or says nothing and came when the timeout did."""
     found: dict[tuple[str, str | None], list[_CutOff]] = defaultdict(list)
-    for stage, name, took, error, meta in store.rows("SELECT stage, name, duration_ms, error, meta FROM calls WHERE failed"):
+    for stage, name, error, meta, took, timeout, queue in store.rows(
+        """SELECT stage, name, error, meta, greatest(duration_ms, 0), coalesce(timeout_ms, 0), queue_ms
+           FROM calls WHERE failed"""
+    ):
         step = Step("", stage=stage, name=name, status="error", error=error, duration_ms=took, meta=parse(meta))
         category = classify(Chain([step]).steps[0], rulebook).category
-        timeout, queue = (step.meta.get(key) for key in ("timeout_ms", "queue_ms"))
-        timeout = timeout if isinstance(timeout, int | float) and timeout > 0 else None
-        ran_out = category == UNCLASSIFIED and took and timeout and took >= timeout * _AT_THE_TIMEOUT
-        if (ran_out or category.startswith("timeout.")) and (lasted := took or timeout):
-            found[stage, name].append(_CutOff(lasted, queue if isinstance(queue, int | float) else None))
+        ran_out = 0 < timeout * _AT_THE_TIMEOUT <= took
+        is_timeout = category.startswith("timeout.") or (ran_out and category == UNCLASSIFIED)
+        if is_timeout and (lasted := max(took, timeout) if ran_out or not took else took):
+            found[stage, name].append(_CutOff(lasted, queue))
     return found
 
 
@@ -115,9 +118,9 @@ def _need(call: _CutOff, serving: list[float] | None) -> _Need:
 
 def _percentiles(finished: list[float], needs: list[_Need]) -> dict[str, Latency]:
     least = sorted([*finished, *(need.over for need in needs)])
-    soonest_cut = min((need.over for need in needs), default=inf)
-    by_rank = {f"p{rank}": least[ceil(len(least) * rank / 100) - 1] for rank in PERCENTILES}
-    return {name: Latency(ms, ms >= soonest_cut) for name, ms in by_rank.items()}
+    most = sorted([*finished, *(need.up_to for need in needs)])
+    places = {f"p{rank}": ceil(len(least) * rank / 100) - 1 for rank in PERCENTILES}
+    return {name: Latency(least[at], most[at] if most[at] < inf else None) for name, at in places.items()}
 
 
 def _what_if(limit: float, finished: list[float], needs: list[_Need]) -> WhatIf:

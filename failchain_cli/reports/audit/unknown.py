@@ -53,7 +53,9 @@ def audit_unknown(store: Store, scope: Scope) -> UnknownAudit:
             FROM chains WHERE category = '{UNCLASSIFIED}' AND {where}""",
         parameters,
     )
-    counted = store.rows("SELECT template, count(*), list(DISTINCT rule) FROM unexplained GROUP BY 1 ORDER BY 2 DESC, 1")
+    counted = store.rows(
+        "SELECT template, count(*), list(DISTINCT rule) FROM unexplained GROUP BY 1 ORDER BY 2 DESC, 1"
+    )
     errors = {template: UnknownError(template, chains, sorted(rules), [], []) for template, chains, rules in counted}
     for template, *source in store.rows(
         "SELECT template, stage, name, count(*) FROM unexplained GROUP BY ALL ORDER BY 4 DESC, 2, 3"
