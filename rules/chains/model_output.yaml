@@ -84,7 +84,7 @@
     - as: model
       # A limit of a few tokens is a deliberate probe or a classifier.
       when: {stage: model_output, hit_output_limit: true, failed: false, not: {max_tokens: {below: 8}}}
-      never: {stage: [model_output, tool_execute]}
+      never: {any: [{stage: [model_output, tool_execute]}, {stage: parse_result, failed: true}]}
       says: stopped at its output limit
   advice: *raise_limit
   examples:

@@ -12,7 +12,7 @@
         recovery: [stop, fix]
         retry_of: {logged: true}
         place: [model, tool]
-      says: repeated step $retry.retry_of
+      says: repeated the call that had just failed
   advice: Retry only what waiting can cure. Stop at once on this class of error, or change the call first.
   examples:
     fires:
