@@ -31,7 +31,7 @@ COMMANDS = {
     "audit coverage": "audit.coverage",
     "rules list": "rules.list_rules",
     "rules show": "rules.show_rule",
-    "rules test": "rules.test_rules",
+    "rules test": "rules.check_rules",
     "rules explain": "rules.explain_rules",
 }
 _GROUPS = {

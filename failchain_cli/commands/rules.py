@@ -37,7 +37,10 @@ def list_rules(
 
 
 def show_rule(
-    rule_id: Annotated[str, typer.Argument(metavar="ID")], format: FormatOption = Format.text, *, options: StoreOptions
+    rule_id: Annotated[str, typer.Argument(metavar="ID", help="As `rules list` prints it.")],
+    format: FormatOption = Format.text,
+    *,
+    options: StoreOptions,
 ) -> None:
     """One rule: what it matches, whom it blames, and its examples.
 
@@ -52,14 +55,14 @@ def show_rule(
     print_report(format, {**asdict(entry), "definition": rule.definition}, lambda: rule_screen(entry, as_yaml(rule)))
 
 
-def test_rules(format: FormatOption = Format.text, *, options: StoreOptions) -> None:
+def check_rules(format: FormatOption = Format.text, *, options: StoreOptions) -> None:
     """Run every rule's examples against the whole rulebook. Exits 1 when one fails.
 
     Example: failchain rules test
     """
     from failchain_cli.diagnose.examples import run_examples
     from failchain_cli.read.reader import ReadOptions
-    from failchain_cli.render.rules import test_screen
+    from failchain_cli.render.rules import examples_screen
     from failchain_cli.rulebook.load import load_reading_rules, load_rulebook
 
     files = find_rule_files(options.rules or (), options.config)
@@ -68,13 +71,13 @@ def test_rules(format: FormatOption = Format.text, *, options: StoreOptions) -> 
     untested = [rule.id for rule in rulebook.rules.values() if len({example.fires for example in rule.examples}) < 2]
     failed = [result for result in results if result.problem]
     data = {"examples": len(results), "failed": failed, "untested": untested}
-    print_report(format, data, lambda: test_screen(results, untested))
+    print_report(format, data, lambda: examples_screen(results, untested))
     raise typer.Exit(1 if failed else 0)
 
 
 def explain_rules(
     trace_id: TraceId,
-    rule_id: Annotated[str | None, typer.Argument(metavar="[RULE]", help="Ask about this rule alone.")] = None,
+    rule_id: Annotated[str | None, typer.Argument(metavar="RULE", help="Ask about this rule alone.")] = None,
     format: FormatOption = Format.text,
     *,
     options: StoreOptions,

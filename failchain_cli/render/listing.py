@@ -11,7 +11,7 @@ _COLUMNS = (
     Column("outcome"),
     Column("owner"),
     Column("user", shrinks_to=8, needs_width=100),
-    Column("root cause", shrinks_to=14),
+    Column("root cause", shrinks_to=20),
 )
 
 
@@ -24,7 +24,7 @@ def list_screen(chains: list[dict[str, Any]], total: int) -> Screen:
     return [
         Table(_COLUMNS, list(map(_row, chains))),
         Paragraph(" ".join(notes)),
-        Next([words.command("show", first["trace_id"])]),
+        Next([words.command("show", words.short_id(first["trace_id"]))]),
     ]
 
 

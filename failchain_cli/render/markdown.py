@@ -4,6 +4,7 @@ import re
 
 from failchain_cli.render.screen import (
     Block,
+    Entry,
     Heading,
     Labelled,
     Line,
@@ -32,13 +33,8 @@ def _block(block: Block, hashes: str) -> str:
             return f"{hashes} {_line(text)}" + (f"\n\n{_line(aside)}" if aside else "")
         case Paragraph(text):
             return _line(text)
-        case Labelled(rows):
-            return "\n".join(
-                " ".join(
-                    filter(None, ["-", _bold(label), _line(text), *(f"({_line(side)})" for side in aside if side)])
-                )
-                for label, text, *aside in rows
-            )
+        case Labelled():
+            return "\n".join(map(_item, block.entries))
         case Table():
             return _table(block) if block.rows else ""
         case Verbatim(text, title):
@@ -50,6 +46,11 @@ def _block(block: Block, hashes: str) -> str:
 def _line(line: Line) -> str:
     text = " ".join("".join(piece.text for piece in pieces(line)).split())
     return _MARKUP.sub(lambda found: "\\" + found[0], text).translate(_ENTITIES)
+
+
+def _item(entry: Entry) -> str:
+    text = _line(entry.text) + (f": “{_line(entry.quote)}”" if entry.quote else "")
+    return " ".join(filter(None, ["-", _bold(entry.label), text, entry.aside and f"({_line(entry.aside)})"]))
 
 
 def _bold(line: Line) -> str:

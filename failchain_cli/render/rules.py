@@ -1,29 +1,67 @@
 """The screens of `rules`."""
 
+from collections.abc import Iterator, Mapping
+from itertools import groupby
 from typing import Any
 
 from failchain_cli.core.verdict import Verdict
 from failchain_cli.diagnose.examples import ExampleResult
 from failchain_cli.diagnose.explain import Explanation
 from failchain_cli.render import words
-from failchain_cli.render.screen import Column, Heading, Labelled, Next, Paragraph, Row, Screen, Styled, Table, Verbatim
+from failchain_cli.render.screen import (
+    Column,
+    Entry,
+    Heading,
+    Labelled,
+    Next,
+    Paragraph,
+    Row,
+    Screen,
+    Styled,
+    Table,
+    Verbatim,
+)
 from failchain_cli.reports.rules import RuleEntry
+
+ROLES = {
+    "root": "names the cause of a fault",
+    "ending": "says how a run ended, unless an earlier fault explains it",
+    "aggravator": "made a fault worse, and is never the root",
+    "sign": "finds an error in a step that reported success",
+    "benign": "clears an error that is no fault",
+    "gap": "says what the log leaves out",
+}
+_PLACES = {"model": "a model call", "parser": "the parser", "tool": "a tool", "result": "a tool's result"}
+_STEPS_NAMED = 10
 
 
 def list_screen(entries: list[RuleEntry], disabled: tuple[str, ...]) -> Screen:
-    columns = (
-        Column("rule", shrinks_to=28, wraps=True),
-        Column("category or role"),
-        Column("owner", shrinks_to=12, wraps=True, needs_width=110),
-        Column("finds", shrinks_to=16, wraps=True),
-    )
-    rows = [Row([entry.id, entry.category or entry.role, ", ".join(entry.owners), entry.title]) for entry in entries]
+    columns = (Column("rule"), Column("owner", needs_width=110), Column("finds", shrinks_to=24, wraps=True))
+    rows = []
+    for name, members in groupby(entries, key=lambda entry: entry.category or entry.role):
+        rows.append(Row([Styled(name, "bold"), "", Styled(ROLES.get(name, ""), "bold")]))
+        rows += [Row([f"  {entry.id}", _known_owners(entry), entry.title]) for entry in members]
     return [
-        Heading(words.plural(len(entries), "rule")),
+        Heading(f"{words.plural(len(entries), 'rule')}, by category and then by role"),
         Table(columns, rows),
         Paragraph(f"Disabled: {', '.join(disabled)}" if disabled else ""),
         Next([words.command("rules", "show", entry.id) for entry in entries[:1]] + ["failchain rules list --symptoms"]),
     ]
+
+
+def _known_owners(entry: RuleEntry) -> str:
+    return " or ".join([owner for owner in entry.owners if owner != "unknown"] or entry.owners)
+
+
+def owners_by_place(owners: Mapping[str, list[str]]) -> str:
+    """Such as: provider in a model call, dependency in a tool, otherwise unknown."""
+    named = [
+        f"{owner} in {' or '.join(_PLACES[place] for place in places)}"
+        for owner, places in owners.items()
+        if "agent" not in places
+    ]
+    rest = [owner for owner, places in owners.items() if "agent" in places]
+    return ", otherwise ".join(filter(None, [", ".join(named), *rest]))
 
 
 def symptoms_screen(symptoms: list[dict[str, Any]]) -> Screen:
@@ -37,21 +75,25 @@ def symptoms_screen(symptoms: list[dict[str, Any]]) -> Screen:
 
 def rule_screen(entry: RuleEntry, definition: str) -> Screen:
     facts = {
+        "finds": entry.title,
+        "role": f"{entry.role}: {ROLES[entry.role]}",
         "category": entry.category,
-        "owner": ", ".join(entry.owners) + ", by where it happens" * (len(entry.owners) > 1),
+        "owner": owners_by_place(entry.owners),
         "recovery": entry.recovery,
         "confidence": entry.confidence,
-        "advice": entry.advice,
+        "priority": str(entry.priority),
     }
+    # Only findings can be filtered by.
+    commands = [words.command("list", "--rule", entry.id)] * (entry.role not in ("benign", "gap"))
     return [
-        Heading(f"{entry.id}: {entry.title}", entry.source),
+        Heading(entry.id, entry.source),
         Labelled([(label, text) for label, text in facts.items() if text]),
         Verbatim(definition),
-        Next([words.command("list", "--rule", entry.id)]),
+        Next([*commands, words.command("rules", "explain", "TRACE_ID", entry.id)]),
     ]
 
 
-def test_screen(results: list[ExampleResult], untested: list[str]) -> Screen:
+def examples_screen(results: list[ExampleResult], untested: list[str]) -> Screen:
     failed = [result for result in results if result.problem]
     rules = words.plural(len({result.rule for result in results}), "rule")
     return [
@@ -62,14 +104,28 @@ def test_screen(results: list[ExampleResult], untested: list[str]) -> Screen:
 
 
 def explain_screen(verdict: Verdict, explanations: list[Explanation], labels: dict[int, str]) -> Screen:
-    rows = []
-    for entry in explanations:
-        steps = ", ".join(labels[position] for position in entry.positions[:10])
-        where = f" ({'step' if entry.fired else 'nearest: step'} {steps})" if steps else ""
-        state = Styled("fired", "green") if entry.fired else Styled("did not fire", "yellow")
-        rows.append((state, [Styled(entry.rule, "bold"), f": {entry.because}{where}"]))
+    trace_id = words.short_id(verdict.trace_id)
+    nothing = "No rule fired." + " The error matches none of them." * bool(verdict.rule)
+    commands = [words.command("rules", "show", explanation.rule) for explanation in explanations[:1]]
     return [
         Heading([f"{verdict.trace_id}  ", words.outcome(verdict.outcome, loud=True), f"  {verdict.title or ''}"]),
-        Labelled(rows) if rows else Paragraph("No rule fired."),
-        Next([words.command("rules", "show", entry.rule) for entry in explanations[:1]] or ["failchain rules list"]),
+        Labelled([entry for explanation in explanations for entry in _explained(explanation, labels)]),
+        Paragraph("" if explanations else nothing),
+        Next(commands or [words.command("rules", "explain", trace_id, "RULE")]),
     ]
+
+
+def _explained(explanation: Explanation, labels: dict[int, str]) -> Iterator[Entry]:
+    state = Styled("fired", "green") if explanation.fired else Styled("did not fire", "yellow")
+    positions = explanation.positions
+    named = [labels[position] for position in positions[:_STEPS_NAMED]] + ["…"] * (len(positions) > _STEPS_NAMED)
+    steps = f"step{'s' * (len(named) > 1)} {', '.join(named)}"
+    yield Entry(state, [Styled(explanation.rule, "bold"), f": {explanation.title}"])
+    where = f" ({steps})" if positions and not explanation.found else ""
+    yield Entry("" if explanation.fired else "because", explanation.because + where)
+    for number, wanted in enumerate(explanation.wants):
+        yield Entry("or" if number else "wants", wanted)
+    if explanation.found:
+        yield Entry("nearest", f"{steps}, where")
+        for name, value in explanation.found.items():
+            yield Entry("", f"{name} is {'not logged' if value is None else words.brief(value, 160) or 'empty'}")

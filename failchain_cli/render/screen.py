@@ -25,11 +25,22 @@ class Paragraph:
     text: Line
 
 
+class Entry(NamedTuple):
+    label: Line
+    text: Line
+    aside: str = ""  # at the right edge
+    quote: str = ""  # from the log: after the text, or under it where the line is too short
+
+
 @dataclass(frozen=True)
 class Labelled:
-    """Labels down the left, each with text that wraps beside it, and perhaps a third part at the right edge."""
+    """Labels down the left, each with text that wraps beside it."""
 
-    rows: Sequence[tuple[Line, Line] | tuple[Line, Line, str]]
+    rows: Sequence[tuple[Line, Line] | tuple[Line, Line, str] | Entry]
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [Entry(*row) for row in self.rows]
 
 
 @dataclass(frozen=True)

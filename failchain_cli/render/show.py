@@ -1,17 +1,19 @@
 """The screens of `show`: a chain with its verdict, and one step whole."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from failchain_cli.core.jsontext import as_text, is_json, parse
+from failchain_cli.core.vocabulary import FAILURES, UNCLASSIFIED
 from failchain_cli.render import words
-from failchain_cli.render.screen import Heading, Labelled, Line, Next, Screen, Styled, Verbatim
+from failchain_cli.render.screen import Entry, Heading, Labelled, Next, Screen, Styled, Verbatim, pieces
 from failchain_cli.render.timeline import FAILED_MARK, ROOT_MARK, step_labels, timeline_table
 from failchain_cli.reports.timeline import Snapshot, Timeline
 
-LabelledRow = tuple[Line, Line] | tuple[Line, Line, str]
-
+_LONGEST_REPORT = 140
+_LONGEST_QUOTE = 220
+_MOST_DECISIONS = 10
 _RECOVERIES = {
     "retry": "the same call will probably work later",
     "fix": "change something before trying again",
@@ -26,15 +28,17 @@ _SERVICE_DETAILS = (
 def show_screen(report: Timeline, *, fold: bool = True) -> Screen:
     chain, labels = report.chain, step_labels(report.steps)
     root = chain["root"] and chain["root"]["position"]
-    cited = {root} | {shown["position"] for finding in chain["findings"] for shown in finding["evidence"]}
-    trace_id = chain["trace_id"]
+    cited = {root} | {shown["position"] for finding in chain["findings"] for shown in _shown_of(finding)}
+    table = timeline_table(report.steps, root, cited, fold=fold)
+    folded = len(report.steps) - len(table.rows)
+    trace_id = words.short_id(chain["trace_id"])
     commands = [words.command("show", trace_id, "--step", labels[root or report.steps[-1].position])]
-    commands += [words.command("repro", trace_id)] * (chain["outcome"] in ("failed", "suspect"))
+    commands += [words.command("repro", trace_id)] * (chain["outcome"] in FAILURES)
     return [
         _heading(chain),
         Labelled(list(_verdict(chain))),
-        timeline_table(report.steps, root, cited, fold=fold),
-        Labelled([*_evidence(report, labels, root), *_notes(report, labels)]),
+        table,
+        Labelled([*_each_quote_once(_evidence(report, labels, root)), *_notes(report, labels, folded), *_help(chain)]),
         Next(commands),
     ]
 
@@ -48,58 +52,78 @@ def _heading(chain: dict[str, Any]) -> Heading:
     return Heading([f"{chain['trace_id']}  ", words.outcome(chain["outcome"], loud=True), f"  {who}"], aside)
 
 
-def _verdict(chain: dict[str, Any]) -> Iterator[LabelledRow]:
+def _verdict(chain: dict[str, Any]) -> Iterator[Entry]:
     if chain["reported"]:
-        yield "reported", chain["reported"]
+        yield Entry("reported", words.brief(chain["reported"], _LONGEST_REPORT))
     if not chain["rule"]:
         unfinished = "nothing failed, but the run was cancelled, paused, or has a step that never ended"
-        yield "verdict", unfinished if chain["outcome"] == "incomplete" else "no fault found"
+        yield Entry("verdict", unfinished if chain["outcome"] == "incomplete" else "no fault found")
         return
-    yield "cause", [Styled(chain["title"], "bold"), f" ({chain['category']}, {chain['confidence']})"]
+    yield Entry("cause", [Styled(chain["title"], "bold"), f" ({chain['confidence']})"])
     recovery = f" · {chain['recovery']}: {_RECOVERIES[chain['recovery']]}" if chain["recovery"] else ""
-    yield "owner", [Styled(chain["owner"], "bold"), recovery * (chain["outcome"] != "recovered")]
+    yield Entry("owner", [Styled(chain["owner"], "bold"), recovery * (chain["outcome"] != "recovered")])
+    yield Entry("category", chain["category"] + f" · rule {chain['rule']}" * (chain["rule"] != UNCLASSIFIED))
 
 
-def _evidence(report: Timeline, labels: dict[int, str], root: int | None) -> Iterator[LabelledRow]:
+def _shown_of(finding: dict[str, Any]) -> list[dict[str, Any]]:
+    """All the evidence for the root. The earlier steps of any other finding only lead up to its last."""
+    evidence: list[dict[str, Any]] = finding["evidence"]
+    return evidence if finding["role"] == "root" else evidence[-1:]
+
+
+def _evidence(report: Timeline, labels: dict[int, str], root: int | None) -> Iterator[Entry]:
+    if root and not report.chain["rule"]:
+        step = report.steps[root - 1]
+        says = "began and never ended" if step.status == "started" else "was cancelled or paused"
+        yield Entry([ROOT_MARK, f" step {labels[root]}"], says, words.place(step.file, step.line))
     for finding in report.chain["findings"]:
-        if finding["role"] == "root":
-            for shown in finding["evidence"]:
-                step = report.steps[shown["position"] - 1]
-                mark = ROOT_MARK if step.position == root else FAILED_MARK if step.failed else " "
-                yield [mark, f" step {labels[step.position]}"], _said(shown), words.place(shown["file"], shown["line"])
-                if step.position == root and report.chain["category"] == "unclassified" and (raw := _service(step)):
-                    yield "raw", raw
-        else:
-            shown = finding["evidence"][-1]
-            text: Line = [Styled(finding["title"], "bold"), f": step {labels[shown['position']]} ", *_said(shown)]
-            label = "also" if finding["role"] == "aggravator" else "got past"
-            yield label, text, words.place(shown["file"], shown["line"])
+        for shown in _shown_of(finding):
+            step = report.steps[shown["position"] - 1]
+            name, place = f"step {labels[step.position]}", words.place(shown["file"], shown["line"])
+            quote = words.brief(shown["quote"] or "", _LONGEST_QUOTE)
+            if finding["role"] != "root":
+                label = "also" if finding["role"] == "aggravator" else "got past"
+                yield Entry(label, [Styled(finding["title"], "bold"), f": {name} {shown['says']}"], place, quote)
+                continue
+            mark = ROOT_MARK if step.position == root else FAILED_MARK if step.failed else " "
+            yield Entry([mark, f" {name}"], shown["says"], place, quote)
+            if step.position == root and report.chain["category"] == UNCLASSIFIED and (raw := _service(step)):
+                yield Entry("raw", raw)
 
 
-def _said(shown: dict[str, Any]) -> list[str | Styled]:
-    return [shown["says"], *([": ", Styled(shown["quote"], "italic")] if shown["quote"] else [])]
+def _each_quote_once(entries: Iterable[Entry]) -> Iterator[Entry]:
+    quoted = set()
+    for entry in entries:
+        is_in_the_claim = len(entry.quote) > 12 and any(entry.quote in piece.text for piece in pieces(entry.text))
+        yield entry._replace(quote="") if is_in_the_claim or entry.quote in quoted else entry
+        quoted.add(entry.quote)
 
 
 def _service(step: Snapshot) -> str:
-    return " · ".join(f"{key} {(as_text(step.meta[key]) or '')[:300]}" for key in _SERVICE_DETAILS if key in step.meta)
+    details = {key: as_text(step.meta[key]) or "" for key in _SERVICE_DETAILS if key in step.meta}
+    return " · ".join(f"{key} {words.brief(text, 300)}" for key, text in details.items())
 
 
-def _notes(report: Timeline, labels: dict[int, str]) -> Iterator[LabelledRow]:
+def _notes(report: Timeline, labels: dict[int, str], folded: int) -> Iterator[Entry]:
     chain = report.chain
-    for step in [step for step in report.steps if "candidates" in step.meta or "reason" in step.meta][:10]:
-        yield "decision", f"step {labels[step.position]} {_decision(step.meta)}"
-    if report.cleared and chain["rule"]:
-        layers = [f"the {layer} ({_steps(found, labels)})" for layer, found in report.cleared.items()]
-        yield "note", "no fault found in " + " or ".join(filter(None, [", ".join(layers[:-1]), layers[-1]]))
+    decisions = [(step, text) for step in report.steps if (text := _decision(step.meta))]
+    for step, text in decisions[:_MOST_DECISIONS]:
+        yield Entry("decision", f"step {labels[step.position]} {text}")
+    if more := decisions[_MOST_DECISIONS:]:
+        yield Entry("", f"and {len(more):,} more, each in its --step")
+    if layers := [f"the {layer} ({_steps(found, labels)})" for layer, found in report.cleared.items()]:
+        yield Entry("note", "no fault found in " + " or ".join(filter(None, [", ".join(layers[:-1]), layers[-1]])))
+    if folded:
+        yield Entry("note", f"{words.plural(folded, 'step')} of repeats or plumbing folded away; --all shows every one")
     if chain["inferred"]:
-        yield (
-            "note",
-            "these records have no trace id and were grouped by user and time, so concurrent requests may be mixed",
-        )
+        yield Entry("note", "these records have no trace id and were grouped by user and time, so runs may be mixed")
     for gap in chain["gaps"]:
-        yield "log gap", f"{gap['title']}. {gap['advice']}"
-    advice = [finding["advice"] for finding in chain["findings"] if finding["role"] != "overcome" and finding["advice"]]
-    yield from (("help" if number == 0 else "", text) for number, text in enumerate(advice))
+        yield Entry("log gap", f"{gap['title']}. {gap['advice']}")
+
+
+def _help(chain: dict[str, Any]) -> Iterator[Entry]:
+    advice = dict.fromkeys(finding["advice"] for finding in chain["findings"] if finding["role"] != "overcome")
+    return (Entry("help", text) for text in advice if text)
 
 
 def _decision(meta: dict[str, Any]) -> str:
@@ -133,7 +157,7 @@ def step_screen(report: Timeline, step: Snapshot) -> Screen:
         Heading(f"{report.chain['trace_id']}  step {label}  {step.stage or ''}  {step.name or ''}"),
         Labelled([(key, text) for key, text in (*facts.items(), *meta.items()) if text and key not in long]),
         *(Verbatim(_readable(text), title) for title, text in values.items() if text is not None),
-        Next([words.command("show", report.chain["trace_id"])]),
+        Next([words.command("show", words.short_id(report.chain["trace_id"]))]),
     ]
 
 

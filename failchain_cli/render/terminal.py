@@ -9,6 +9,7 @@ from rich.text import Text
 from failchain_cli.render.screen import (
     Block,
     Column,
+    Entry,
     Heading,
     Labelled,
     Line,
@@ -23,6 +24,8 @@ from failchain_cli.render.screen import (
 )
 
 _GAP = 2
+_SHORT_QUOTE = 12
+_SPILLED_LINES = 3
 _WORD = re.compile(r"[^\s\u2e80-\uffef]+\s*|.\s*")  # a Chinese line may break after any character
 
 
@@ -37,11 +40,10 @@ def _lines(block: Block, width: int) -> Iterator[Text]:
             yield from _with_aside(_wrapped(_text(text, "bold"), width), aside, width)
         case Paragraph(text):
             yield from _wrapped(_text(text), width)
-        case Labelled(rows):
-            indent = max((_text(row[0]).cell_len for row in rows), default=0) + _GAP
-            for row in rows:
-                lines = _hanging(_text(row[0], "dim"), _text(row[1]), indent, width)
-                yield from _with_aside(lines, row[2] if len(row) == 3 else "", width)
+        case Labelled():
+            indent = max((_text(entry.label).cell_len for entry in block.entries), default=0) + _GAP
+            for entry in block.entries:
+                yield from _entry(entry, indent, width)
         case Table():
             yield from _table(block, width)
         case Verbatim(text, title):
@@ -83,6 +85,18 @@ def _hanging(first: Text, text: Text, indent: int, width: int) -> list[Text]:
     return [first + lines[0], *(Text(" " * indent) + line for line in lines[1:])]
 
 
+def _entry(entry: Entry, indent: int, width: int) -> Iterator[Text]:
+    text, quote = _text(entry.text), _text(entry.quote, "italic")
+    in_one_line = indent + text.cell_len + quote.cell_len + cell_len(entry.aside) + 2 * _GAP
+    quotes_below = quote.cell_len > _SHORT_QUOTE and in_one_line > width
+    if quote and not quotes_below:
+        text = Text.assemble(text, ": ", quote)
+    yield from _with_aside(_hanging(_text(entry.label, "dim"), text, indent, width), entry.aside, width)
+    if quotes_below:
+        for line in _wrapped(quote, width - indent - _GAP):
+            yield Text.assemble(" " * indent, ("│ ", "dim"), line)
+
+
 def _with_aside(lines: list[Text], aside: str, width: int) -> list[Text]:
     if not aside:
         return lines
@@ -101,13 +115,20 @@ def _table(table: Table, width: int) -> Iterator[Text]:
         for index, column in enumerate(table.columns)
         if column.needs_width <= width and any(cells[index] for cells in body)
     ]
+    natural = [max(cells[index].cell_len for cells in (header, *body)) for index in shown]
     columns = [table.columns[index] for index in shown]
-    widths = _fitted(columns, [max(cells[index].cell_len for cells in (header, *body)) for index in shown], width)
+    widths, spilled = _fitted(columns, natural, width), None
+    if len(shown) > 1 and columns[-1].shrinks_to and sum(widths) + _GAP * (len(widths) - 1) > width:
+        # Ids are never cut. Where they leave no room, the last column goes under its row.
+        spilled, columns = shown.pop(), columns[:-1]
+        widths = _fitted(columns, natural[:-1], width)
     notes_at = sum(size + _GAP for index, size in zip(shown, widths, strict=True) if index < table.notes_under)
     if titled and body:
         yield from _row([header[index] for index in shown], columns, widths)
     for row, cells in zip(table.rows, body, strict=True):
         yield from _row([cells[index] for index in shown], columns, widths)
+        if spilled is not None and cells[spilled]:
+            yield from _hanging(Text(), cells[spilled], 2 * _GAP, width)[:_SPILLED_LINES]
         for note in row.notes:
             yield from _hanging(Text(), _text(note, "dim"), notes_at, width)
 

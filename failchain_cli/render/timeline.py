@@ -80,7 +80,7 @@ def summary(step: Snapshot) -> str:
     """What happened, in one line."""
     meta, status = step.meta, step.meta.get("http_status")
     if step.message:
-        return step.message
+        return words.brief(step.message, 400)
     if step.status in ("started", "cancelled", "skipped"):
         return "began and never ended" if step.status == "started" else step.status
     if calls := calls_in(meta.get("tool_calls")):
@@ -161,8 +161,10 @@ def _without_repeats(steps: list[Snapshot], cited: Collection[int]) -> list[_Ent
     while at < len(steps):
         length, times = 1, 1
         for size in range(1, _LONGEST_CYCLE + 1):
-            count = 1
-            while keys[(start := at + count * size) : start + size] == keys[at : at + size] and not any(
+            count, stretch = 1, keys[at : at + size]
+            if any(stretch == stretch[shift:] + stretch[:shift] for shift in range(1, size)):
+                continue  # it is itself a repeat, whose second round is cited and must stay in view
+            while keys[(start := at + count * size) : start + size] == stretch and not any(
                 step.position in cited for step in steps[start : start + size]
             ):
                 count += 1

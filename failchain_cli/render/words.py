@@ -1,5 +1,6 @@
 """Numbers, times and marks as screens show them."""
 
+import re
 import shlex
 from collections.abc import Mapping
 from pathlib import PurePath
@@ -8,6 +9,8 @@ from failchain_cli.render.screen import Column, Row, Styled, Table
 
 _OUTCOME_STYLES = {"failed": "red", "suspect": "yellow", "recovered": "cyan", "incomplete": "magenta", "ok": "green"}
 _BAR_CELLS = 40
+_LONGEST_WORD = 16
+_MODULE_OF_A_CLASS = re.compile(r"^(?:[a-z_]\w*\.)+(?=[A-Z]\w*: )", re.ASCII)
 
 
 def outcome(word: str, *, loud: bool = False) -> Styled:
@@ -32,6 +35,15 @@ def duration(ms: float | None) -> str:
     if ms < 10_000:
         return f"{ms:.0f} ms" if ms >= 1 else "<1 ms"
     return f"{ms / 1000:.1f} s" if ms < 120_000 else f"{ms / 60_000:.0f} min"
+
+
+def brief(text: str, most: int) -> str:
+    """Log text in one short line. An exception's class says enough without its module."""
+    text = _MODULE_OF_A_CLASS.sub("", " ".join(text[: 4 * most].split()))
+    if len(text) <= most:
+        return text
+    last_space = text.rfind(" ", most - _LONGEST_WORD, most)
+    return text[: last_space if last_space > 0 else most - 1] + "…"
 
 
 def place(file: str, line: int) -> str:
@@ -69,6 +81,6 @@ def model_verdict(owners: Mapping[str, int], share: float | None) -> str:
 
 
 def short_id(trace_id: str) -> str:
-    """Enough of a long random id for `show` to find it. Other ids, time-ordered ones too, may differ only at the end."""
+    """Enough of a long random id for `show` to find it. Other ids may differ only at the end."""
     is_random = len(trace_id) == 32 and trace_id.isalnum() and not trace_id.isdecimal() and trace_id[:4] != "0000"
     return trace_id[:16] if is_random else trace_id

@@ -16,7 +16,7 @@ class RuleEntry:
     title: str
     role: str
     category: str | None
-    owners: list[str]  # several where the owner depends on the place
+    owners: dict[str, list[str]]  # each with the places where it is the owner
     recovery: str | None
     confidence: str
     priority: int
@@ -27,13 +27,15 @@ class RuleEntry:
 
 def entry_for(rule: Rule, rulebook: Rulebook) -> RuleEntry:
     defaults = rulebook.categories.get(rule.category or "")
-    by_place = [owner for owner in dict.fromkeys(defaults.owners.values()) if owner != "unknown"] if defaults else []
+    owners: dict[str, list[str]] = {}
+    for place, owner in defaults.owners.items() if defaults else ():
+        owners.setdefault(rule.owner or owner, []).append(place)
     return RuleEntry(
         id=rule.id,
         title=rule.title,
         role=rule.role,
         category=rule.category,
-        owners=[rule.owner] if rule.owner else list(by_place or ["unknown"] * bool(defaults)),
+        owners=owners,
         recovery=rule.recovery or (defaults.recovery if defaults else None),
         confidence=rule.confidence,
         priority=rule.priority,
@@ -67,4 +69,4 @@ def rule_named(name: str, rulebook: Rulebook) -> Rule:
 def as_yaml(rule: Rule) -> str:
     """The rule with the user's overrides applied, as a file that --rules would load."""
     plain = parse(dump(rule.definition))
-    return yaml.safe_dump([plain], allow_unicode=True, sort_keys=False, width=110, default_flow_style=None)
+    return yaml.safe_dump([plain], allow_unicode=True, sort_keys=False, width=72, default_flow_style=None)

@@ -1,5 +1,6 @@
 """One chain: its verdict, and its steps as they began."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -22,6 +23,7 @@ _LAYERS = {
     "tools": ("tool_execute", "retrieval"),
     "services": ("dependency_call",),
 }
+_LAYER_OF_OWNER = {"model": "model", "tool": "tools", "dependency": "services"}
 
 
 @dataclass(frozen=True)
@@ -85,10 +87,21 @@ def timeline_of(row: dict[str, Any], chain: Chain) -> Timeline:
     began = min((step.start for step in chain.steps if step.start), default=0)
     failed = set(row["failed_positions"])
     steps = [_snapshot(step, began, step.position in failed) for step in chain.timeline]
-    roots = [finding for finding in row["findings"] if finding["role"] == "root"]
-    accused = failed | {shown["position"] for finding in roots for shown in finding["evidence"]}
+    accused = failed | set(_accused(row, chain))
     layers = {name: [step.position for step in steps if step.stage in stages] for name, stages in _LAYERS.items()}
+    layers.pop(_LAYER_OF_OWNER.get(row["owner"], ""), None)
     return Timeline(row, steps, {name: found for name, found in layers.items() if found and accused.isdisjoint(found)})
+
+
+def _accused(row: dict[str, Any], chain: Chain) -> Iterator[int]:
+    """The positions of the steps that the verdict holds against the run."""
+    if row["root"]:
+        yield row["root"]["position"]
+    for shown in (shown for finding in row["findings"] for shown in finding["evidence"]):
+        step = chain.timeline[shown["position"] - 1]
+        yield step.position
+        if (author := step.decision) and step is chain.answer and row["outcome"] == "suspect":
+            yield author.position  # the model wrote the answer that cannot be trusted
 
 
 def _snapshot(facts: Facts, began: int, failed: bool) -> Snapshot:
