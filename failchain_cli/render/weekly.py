@@ -30,7 +30,7 @@ def weekly_screen(report: Weekly, top: int, typed: Sequence[str] = ()) -> Screen
     heading = Heading(f"{_dates(report.from_, report.until)} (UTC)", words.plural(report.chains, "run"))
     if not report.chains:
         return [heading, *_nothing_here(report, typed)]
-    summary = [heading, Paragraph(_outcomes(report))]
+    summary: Screen = [heading, Paragraph(_outcomes(report))]
     if not report.clusters:
         return [*summary, Labelled(list(_alerts(report))), *_gone(report, top), Next(["failchain list"])]
     largest = report.clusters[0]
@@ -159,13 +159,17 @@ def _change(cluster: Cluster) -> Styled:
 
 
 def _notes(cluster: Cluster) -> Iterator[Line]:
-    if said := " ".join(filter(None, [cluster.template and f"“{cluster.template}”", _where(cluster)])):
+    if said := " ".join(filter(None, [_wording(cluster), _where(cluster)])):
         yield said
     if cluster.stands_out:
         yield Styled(" · ".join(map(trends.standing_out, cluster.stands_out[:_STANDING_OUT_SHOWN])), "yellow")
     seen = " to ".join(dict.fromkeys(map(trends.moment, (cluster.first_seen, cluster.last_seen))))
     yield f"seen {seen} · example {words.short_id(cluster.examples[0])}"
     yield cluster.advice
+
+
+def _wording(cluster: Cluster) -> str:
+    return f"{'' if cluster.by_template else 'such as '}“{cluster.template}”" if cluster.template else ""
 
 
 def _where(cluster: Cluster) -> str:
@@ -193,8 +197,7 @@ def _gone(report: Weekly, top: int) -> Screen:
         Column("root cause", shrinks_to=20, wraps=True),
     )
     rows = [
-        Row([c.id, f"{c.previous:,}", c.owner, c.title], [f"“{c.template}”"] if c.template else [])
-        for c in report.gone[:top]
+        Row([c.id, f"{c.previous:,}", c.owner, c.title], [_wording(c)] if c.template else []) for c in report.gone[:top]
     ]
     if rest := report.gone[top:]:
         more = Styled(f"in {words.plural(len(rest), 'smaller cluster')}", "dim")

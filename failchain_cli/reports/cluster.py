@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from failchain_cli.core.errors import FailchainError
-from failchain_cli.diagnose.template import cluster_id
 from failchain_cli.reports.clusters import clusters_in
 from failchain_cli.reports.scope import Scope
 from failchain_cli.reports.stands_out import StandsOut, what_stands_out
@@ -13,6 +12,10 @@ from failchain_cli.store.database import Store
 
 _MOST_SLICES = 31
 _LISTED = 10
+_AS_IN_THE_REVIEW = (
+    *("id", "rule", "category", "owner", "title", "recovery", "confidence", "advice"),
+    *("chains", "first_seen", "last_seen", "entered_at", "stands_out", "examples"),
+)
 
 
 @dataclass(frozen=True)
@@ -65,10 +68,9 @@ def cluster_detail(store: Store, scope: Scope, typed: str) -> ClusterDetail:
             WHERE runs.cluster = ? AND message IS NOT NULL GROUP BY message ORDER BY 2 DESC, 1 LIMIT {_LISTED}""",
         [wanted],
     )
-    by_template = wanted == cluster_id(cluster.rule, cluster.category, cluster.owner, cluster.template)
     return ClusterDetail(
-        **{name: value for name, value in vars(cluster).items() if name in ClusterDetail.__annotations__}
-        | {"template": cluster.template if by_template else None},
+        **{name: getattr(cluster, name) for name in _AS_IN_THE_REVIEW},
+        template=cluster.template if cluster.by_template else None,
         history=counts_over_time(store, window, wanted),
         variants=[Variant(message, chains) for message, chains, _ in variants],
         variant_count=variants[0][2] if variants else 0,

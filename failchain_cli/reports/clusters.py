@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from failchain_cli.diagnose.template import cluster_id
 from failchain_cli.reports.blame import EXAMPLES
 from failchain_cli.reports.chance import Rate, beyond_chance, chance_of_difference
 from failchain_cli.reports.stands_out import StandsOut
@@ -30,6 +31,7 @@ class Cluster:
     confidence: str
     template: str | None
     advice: str
+    by_template: bool  # whether every run has that template. A rule on a whole chain groups them whatever the wording.
     chains: int
     previous: int
     state: State
@@ -82,6 +84,8 @@ def clusters_in(store: Store, window: Window, stands_out: Mapping[str, list[Stan
         Cluster(
             # An example comes from the window, unless the cluster is gone.
             **row | {"examples": row["examples"][: row["chains"] or row["previous"]]},
+            by_template=bool(row["template"])
+            and row["id"] == cluster_id(row["rule"], row["category"], row["owner"], row["template"]),
             state=states.get(row["id"]) or _arrival_or_departure(row["chains"], row["first_seen"], window),
             over_time=over_time[row["id"]],
             entered_at=dict(entered_at[row["id"]].most_common()),

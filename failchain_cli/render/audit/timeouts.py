@@ -75,4 +75,6 @@ def _limit(ms: float) -> str:
 
 def _what_if(case: WhatIf) -> str:
     least = words.percent(case.at_least)
-    return f"≥{least}" if case.at_most is None else _range(least, words.percent(case.at_most))
+    if case.at_most is None:
+        return f"≥{least}" if case.at_least else "?"
+    return _range(least, words.percent(case.at_most))

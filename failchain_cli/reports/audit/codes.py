@@ -53,7 +53,8 @@ def audit_codes(store: Store, scope: Scope) -> CodeAudit:
                 FROM records JOIN ({failures}) USING (trace_id), (VALUES ('error_code'), ('error_category')) keys(field)
                 WHERE status = 'error' GROUP BY ALL
             )
-            SELECT field, code, category, owner, count(*), min(trace_id) FROM last_logged WHERE code <> '' GROUP BY ALL""",
+            SELECT field, code, category, owner, count(*), min(trace_id)
+            FROM last_logged WHERE code <> '' GROUP BY ALL""",
         parameters,
     )
     codes = _codes([*logged, *_messages(store, scope)])

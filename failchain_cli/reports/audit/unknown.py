@@ -66,7 +66,8 @@ def audit_unknown(store: Store, scope: Scope) -> UnknownAudit:
                 FROM unexplained
                 QUALIFY row_number() OVER (PARTITION BY message, stage, name ORDER BY began DESC, trace_id) = 1
             ), chosen AS (
-                FROM varied QUALIFY row_number() OVER (PARTITION BY template ORDER BY began DESC, trace_id) <= {EXAMPLES}
+                FROM varied
+                QUALIFY row_number() OVER (PARTITION BY template ORDER BY began DESC, trace_id) <= {EXAMPLES}
             )
             SELECT template, c.trace_id, c.stage, c.name, file, c.line, message, min(error)
             FROM chosen c LEFT JOIN records r
