@@ -80,30 +80,36 @@ def _targets(
     if output.is_dir() or not (output.suffix or output.exists()):
         format = format or ExportFormat.parquet
         return format, {name: output / f"{name}.{format}" for name in ([view] if view else View)}
-    if not (format := format or ExportFormat.__members__.get(output.suffix[1:].lower())):
+    by_ending = ExportFormat.__members__.get(output.suffix[1:].lower())
+    if format and by_ending and format != by_ending:
+        raise FailchainError(f"--format {format} does not fit the name {output.name}; change one of them")
+    if not (format := format or by_ending):
         raise FailchainError(f"--output: end {output.name} in .parquet, .csv or .jsonl, or give --format")
     return format, {view or View.__members__.get(output.stem, View.chains): output}
 
 
 def _deliver(draft: Path, target: Path | None, format: ExportFormat) -> None:
-    from failchain_cli.commands.private_files import private_file
+    from failchain_cli.commands.private_files import print_data, private_file
 
     try:
-        if target is None:
-            _copy(draft, sys.stdout.buffer, format)
-            return
-        target.parent.mkdir(0o700, parents=True, exist_ok=True)
-        with private_file(target) as file:
-            _copy(draft, file, format)
+        if target:
+            target.parent.mkdir(0o700, parents=True, exist_ok=True)
+            with private_file(target) as file:
+                # Without this mark Excel reads the file in the system's code page, and garbles Chinese.
+                file.write(BOM_UTF8 if format == "csv" else b"")
+                _copy(draft, file)
+        elif sys.stdout.isatty():
+            with draft.open(encoding="utf-8") as lines:
+                print_data(line.removesuffix("\n") for line in lines)
+        else:
+            _copy(draft, sys.stdout.buffer)
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again at exit
         if not isinstance(error, BrokenPipeError):  # `head` has seen enough
             raise FailchainError(f"cannot write {target or 'the export'}: {error.strerror}") from None
 
 
-def _copy(draft: Path, file: BinaryIO, format: ExportFormat) -> None:
-    if format == "csv":
-        file.write(BOM_UTF8)  # without it Excel reads the file in the system's code page, and garbles Chinese
+def _copy(draft: Path, file: BinaryIO) -> None:
     with draft.open("rb") as source:
         shutil.copyfileobj(source, file)
     file.flush()

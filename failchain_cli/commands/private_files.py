@@ -1,12 +1,14 @@
-"""Files that hold log text in bulk, and so are for their owner alone."""
+"""Log text in bulk: a file of it is for its owner alone, and a terminal gets no escape codes from it."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from failchain_cli.commands.output import replacing
+from failchain_cli.commands.output import print_lines, replacing
 from failchain_cli.core.errors import FailchainError
+from failchain_cli.render.screen import harmless
 from failchain_cli.store.database import Store
 from failchain_cli.store.sources import load_sources
 
@@ -18,6 +20,15 @@ def private_file(output: Path) -> Iterator[BinaryIO]:
         draft.touch(0o600)
         with draft.open("wb") as file:
             yield file
+
+
+def print_data(lines: Iterable[str], output: Path | None = None) -> None:
+    """Exactly as they are, except on a terminal."""
+    if output is None:
+        print_lines(map(harmless, lines) if sys.stdout.isatty() else lines)
+        return
+    with private_file(output) as file:
+        file.writelines(f"{line}\n".encode() for line in lines)
 
 
 def refuse_overwriting(store: Store, output: Path | None) -> None:

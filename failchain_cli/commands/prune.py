@@ -21,10 +21,11 @@ def prune(
     from failchain_cli.render.prune import prune_screen
     from failchain_cli.reports.prune import pruning
     from failchain_cli.reports.scope import moment_of
-    from failchain_cli.store.prune import remove_chains
+    from failchain_cli.store.prune import compact, remove_chains
 
     with open_workspace(options, write=not dry_run) as workspace:
         report = pruning(workspace.store, moment_of(workspace.store, before, "--before"), dry_run=dry_run)
         if not dry_run:
             remove_chains(workspace.store, report.before)
-    print_report(format, report, lambda: prune_screen(report))
+            compact(workspace.store)
+    print_report(format, report, lambda: prune_screen(report, options.db))

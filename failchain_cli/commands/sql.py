@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from failchain_cli.commands.options import InputOptions, Logs, OutputOption, StoreOptions
-from failchain_cli.commands.output import print_lines, print_report, tell
+from failchain_cli.commands.output import as_json, print_report, tell
 
 _ON_A_SCREEN = 100
 
@@ -23,7 +23,10 @@ def sql(
     limit: Annotated[
         int | None,
         typer.Option(
-            min=0, max=2**31, metavar="N", help=f"How many rows; 0 for all. By default {_ON_A_SCREEN}, and all as data."
+            min=0,
+            max=2**31,
+            metavar="N",
+            help=f"How many rows; 0 for all. By default {_ON_A_SCREEN} as text or Markdown, else all.",
         ),
     ] = None,
     format: Annotated[SqlFormat, typer.Option("--format", help="How to print the rows.")] = SqlFormat.text,
@@ -36,7 +39,7 @@ def sql(
 
     Example: failchain sql "SELECT owner, count(*) FROM chains GROUP BY owner" sample_logs
     """
-    from failchain_cli.commands.private_files import refuse_overwriting
+    from failchain_cli.commands.private_files import print_data, refuse_overwriting
     from failchain_cli.commands.workspace import open_workspace, store_path
     from failchain_cli.core.jsontext import dump
     from failchain_cli.render.query import csv_lines, query_screen
@@ -52,8 +55,10 @@ def sql(
         report = answer(store, query, limit, for_csv=format == "csv")
     if format == "csv":
         header, *lines = csv_lines(report)
-        print_lines(["\N{BYTE ORDER MARK}" * bool(output) + header, *lines], output)
+        print_data(["\N{BYTE ORDER MARK}" * bool(output) + header, *lines], output)
     elif format == "jsonl":
-        print_lines(map(dump, report.objects), output)
+        print_data(map(dump, report.objects), output)
+    elif format == "json":
+        print_data([as_json(report.objects)], output)
     else:
         print_report(format, report.objects, lambda: query_screen(report, fit_a_terminal=format == "text"), output)

@@ -11,7 +11,8 @@ from failchain_cli.reports.clusters import Cluster, clusters_in
 from failchain_cli.reports.console_runs import Run, runs_in_full
 from failchain_cli.reports.scope import Scope
 from failchain_cli.reports.stands_out import what_stands_out
-from failchain_cli.reports.window import Slice, Window, counts_over_time, gather_runs, traffic, whole_days
+from failchain_cli.reports.weekly import Weekly, weekly
+from failchain_cli.reports.window import Slice, Window, counts_over_time, gather_runs, traffic, whole_days, window_of
 from failchain_cli.store.database import Store
 
 _MOST_SLICES = 48
@@ -29,6 +30,7 @@ class Console:
     slice_length: timedelta
     over_time: list[Slice]
     clusters: list[Cluster]
+    last_week: Weekly | None  # None without runs in both that week and the one before
     runs: list[Run]  # the newest first
 
     @property
@@ -47,6 +49,7 @@ def console(store: Store, scope: Scope, most_runs: int) -> Console:
     )
     first, last = first or now(), last or now()
     try:
+        last_week = _last_week(store, scope, last)
         window = _window_around(first, last)
         gather_runs(store, scope, window)
     except OverflowError:
@@ -67,8 +70,15 @@ def console(store: Store, scope: Scope, most_runs: int) -> Console:
         slice_length=window.length / window.slices,
         over_time=counts_over_time(store, window),
         clusters=clusters_in(store, window, what_stands_out(store, window)),
+        last_week=last_week,
         runs=runs_in_full(store, _spread(store, min(most_runs, chains))),
     )
+
+
+def _last_week(store: Store, scope: Scope, last: datetime) -> Weekly | None:
+    until = scope.until or last.replace(microsecond=0) + timedelta(seconds=1)
+    review = weekly(store, scope, window_of(None, until))
+    return review if review.chains and review.previous.chains else None
 
 
 def _window_around(first: datetime, last: datetime) -> Window:
@@ -81,7 +91,7 @@ def _window_around(first: datetime, last: datetime) -> Window:
 
 
 def _spread(store: Store, most: int) -> list[str]:
-    """The newest of each cluster in turn, the largest first. Each outcome that is no failure takes a turn after them."""
+    """The newest of each cluster in turn, the largest first, and then of each outcome that is no failure."""
     rows = store.rows(
         f"""SELECT trace_id FROM (
                 SELECT trace_id, cluster, coalesce(cluster, outcome) AS kind, count(*) OVER (PARTITION BY kind) AS size,

@@ -51,6 +51,8 @@ def _check_node(node: dict[str, Any], readable: set[str]) -> None:
     kind = str(node.get("type"))
     if kind.endswith("_NODE") and kind not in _READING_NODES:
         raise FailchainError(_ONLY_READS)
+    if kind == "SHOW_REF" and not node.get("query"):
+        raise FailchainError(f"sql: the views are {', '.join(VIEW_ORDERS)}; DESCRIBE steps lists the columns of one")
     if kind == "BASE_TABLE" and node.get("schema_name", "").lower() != "information_schema":
         if (name := node["table_name"].lower()) not in readable:
             raise FailchainError(f"sql: there is no view '{name}'; {did_you_mean(name, VIEW_ORDERS)}")

@@ -40,7 +40,9 @@ _ASSEMBLED = f"""
                lag(CASE WHEN form <> 'amendment' THEN if(status = 'started', status, form) END IGNORE NULLS)
                    OVER one_id AS follows
         FROM placed
-        WINDOW one_id AS (PARTITION BY trace_id, joins_on ORDER BY placed_at, status IS DISTINCT FROM 'started', in_file)
+        WINDOW one_id AS (
+            PARTITION BY trace_id, joins_on ORDER BY placed_at, status IS DISTINCT FROM 'started', in_file
+        )
     ), numbered AS (
         -- Records that share an id and this number are one step.
         SELECT *, greatest(1, count_if(joins_on IS NULL OR NOT coalesce(

@@ -17,8 +17,7 @@ from failchain_cli.render.screen import harmless
 from failchain_cli.render.timeline import step_labels
 from failchain_cli.reports.console import Console
 
-MOST_CLUSTERS = 200
-
+_MOST_CLUSTERS = 200
 _PACKAGE = "failchain_cli.render.console"
 _STYLES = ("base.css", "overview.css", "runs.css")
 
@@ -27,14 +26,16 @@ def write_page(report: Console, filters: list[str]) -> str:
     """`filters` names the options that narrowed the report."""
     style = "".join(map(_asset, _STYLES))
     script = _asset("console.js")
+    week = report.last_week
     template = _environment().get_template("page.html")
     return template.render(
         report=report,
         filters=filters,
         chart=trend.chart_of(report),
-        clusters=report.clusters[:MOST_CLUSTERS],
+        clusters=report.clusters[:_MOST_CLUSTERS],
         held=Counter(run.timeline.chain["cluster"] for run in report.runs),
-        snapshot_limit=steps.snapshot_limit(report.runs),
+        last_week={cluster.id: cluster for cluster in (*week.clusters, *week.gone)} if week else {},
+        budget=steps.budget_for(report.runs),
         made=now(),
         style=Markup(style),
         script=Markup(script),

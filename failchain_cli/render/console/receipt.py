@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from failchain_cli.render.screen import Labelled, Screen
+from failchain_cli.render.screen import Labelled, Paragraph, Screen
 from failchain_cli.render.words import plural
 
 
@@ -24,4 +24,8 @@ def receipt_screen(receipt: Receipt) -> Screen:
         ("counts", f"{plural(receipt.chains, 'run')}, {plural(receipt.clusters, 'cluster')}"),
         ("holds", held),
     ]
-    return [Labelled(rows)]
+    advice = "Open it in a browser. It holds log text, so look it over before you mail it."
+    return [
+        Labelled(rows),
+        Paragraph(advice if receipt.chains else "No run matched: name logs, or loosen the filters."),
+    ]

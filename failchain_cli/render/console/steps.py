@@ -9,13 +9,23 @@ from failchain_cli.render.timeline import step_labels, summary
 from failchain_cli.reports.console_runs import Run
 from failchain_cli.reports.timeline import Snapshot, Timeline
 
-MOST_STEPS = 200
-
-_LIMITS = (8000, 4000, 2000, 1000, 500, 250)  # characters of one value
-_CHARACTERS_ON_A_PAGE = 6_000_000
+_STEP_LIMITS = (200, 100, 50, 30, 20)  # in one run
+_VALUE_LIMITS = (8000, 4000, 2000, 1000, 500, 250)  # characters of one value
+_CHARACTERS_FOR_STEPS, _CHARACTERS_FOR_VALUES = 8_000_000, 5_000_000
+_MARKUP_OF_A_STEP, _MARKUP_OF_A_FACT = 650, 30
 _LONGEST_FACT = 120
 _MOST_META_KEYS = 60
 _DEEPEST_INDENT = 6
+
+
+@dataclass(frozen=True)
+class Budget:
+    """How much of each run the page can afford."""
+
+    steps: int
+    characters: int  # of one value
+    cuts_steps: bool
+    cuts_values: bool
 
 
 @dataclass(frozen=True)
@@ -31,14 +41,21 @@ class StepRow:
     values: dict[str, str]
 
 
-def snapshot_limit(runs: list[Run]) -> int:
-    """The most characters of one value that the page can afford."""
-    sizes = [len(text) for run in runs for step in _shown(run.timeline) for text in _texts(step)[1].values()]
-    affordable = (limit for limit in _LIMITS if sum(min(size, limit) for size in sizes) <= _CHARACTERS_ON_A_PAGE)
-    return next(affordable, _LIMITS[-1])
+def budget_for(runs: list[Run]) -> Budget:
+    timelines = [run.timeline for run in runs]
+    for most_steps in _STEP_LIMITS:
+        texts = [_texts(step) for timeline in timelines for step in _shown(timeline, most_steps)]
+        facts = sum(_MARKUP_OF_A_FACT + len(key) + len(text) for short, _ in texts for key, text in short.items())
+        if len(texts) * _MARKUP_OF_A_STEP + facts <= _CHARACTERS_FOR_STEPS:
+            break
+    sizes = [len(text) for _, values in texts for text in values.values()]
+    affordable = (most for most in _VALUE_LIMITS if sum(min(size, most) for size in sizes) <= _CHARACTERS_FOR_VALUES)
+    characters = next(affordable, _VALUE_LIMITS[-1])
+    all_steps = sum(len(timeline.steps) for timeline in timelines)
+    return Budget(most_steps, characters, len(texts) < all_steps, max(sizes, default=0) > characters)
 
 
-def rows_of(timeline: Timeline, limit: int) -> Iterator[StepRow]:
+def rows_of(timeline: Timeline, budget: Budget) -> Iterator[StepRow]:
     if not timeline.steps:
         return
     labels, starts, end = step_labels(timeline.steps), [], 0.0
@@ -46,7 +63,7 @@ def rows_of(timeline: Timeline, limit: int) -> Iterator[StepRow]:
         starts.append(end if step.offset_ms is None else step.offset_ms)  # without times, steps lie end to end
         end = max(end, starts[-1] + (step.duration_ms or 0))
     scale, previous = 100 / end if end else 0, 0
-    for step in _shown(timeline):
+    for step in _shown(timeline, budget.steps):
         facts, values = _texts(step)
         yield StepRow(
             step,
@@ -54,20 +71,22 @@ def rows_of(timeline: Timeline, limit: int) -> Iterator[StepRow]:
             summary(step)[:200],
             step.position - previous - 1,
             min(step.depth, _DEEPEST_INDENT),
-            round(min(starts[step.position - 1] * scale, 99), 1),
+            round(min(max(starts[step.position - 1] * scale, 0), 99), 1),
             round(max((step.duration_ms or 0) * scale, 1), 1),
             facts,
-            {name: _cut(_indented(text, limit), limit) for name, text in values.items()},
+            {name: _cut(_indented(text, budget.characters), budget.characters) for name, text in values.items()},
         )
         previous = step.position
 
 
-def _shown(timeline: Timeline) -> list[Snapshot]:
-    """Of a long run: its start, its end, and whatever the verdict cites."""
-    chain, half = timeline.chain, MOST_STEPS // 2
+def _shown(timeline: Timeline, most: int) -> list[Snapshot]:
+    """Of a long run: its start, its end, whatever the verdict cites, and the steps around the root."""
+    chain, half = timeline.chain, most // 2
     cited = {shown["position"] for finding in chain["findings"] for shown in finding["evidence"]}
-    cited |= {chain["root"]["position"]} if chain["root"] else set()
-    return [step for step in timeline.steps if step.position in cited or not half < step.position <= len(timeline.steps) - half]
+    if chain["root"]:
+        cited |= {chain["root"]["position"] + offset for offset in range(-2, 3)}
+    middle = range(half + 1, len(timeline.steps) - half + 1)
+    return [step for step in timeline.steps if step.position in cited or step.position not in middle]
 
 
 def _texts(step: Snapshot) -> tuple[dict[str, str], dict[str, str]]:

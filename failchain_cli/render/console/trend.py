@@ -32,10 +32,13 @@ class Chart:
 def chart_of(report: Console) -> Chart:
     slices, length = report.over_time, report.slice_length
     label = "%Y-%m-%d" if length >= _DAY else "%Y-%m-%d %H:%M"
+    tick = _tick_format(length, len(slices))
+    # A label is wider than a narrow bar, so the last few bars get none: it would be cut off.
+    ticked = range(0, len(slices) - len(slices) // 7, ceil(len(slices) / _MOST_TICKS))
     bars = [
         Bar(
             f"{part.start:{label}}",
-            f"{part.start:{_tick_format(length, len(slices))}}" if number % ceil(len(slices) / _MOST_TICKS) == 0 else "",
+            f"{part.start:{tick}}" if number in ticked else "",
             part.chains,
             part.failures,
             part.failures / part.chains if part.chains else 0.0,

@@ -4,6 +4,8 @@
 // Controls only change the address, and draw() makes the page match it.
 
 const FILTERS = ["outcome", "owner", "cluster"];
+const SEARCHED = ".log, dd";
+const MOST_HIGHLIGHTS = 2000;
 
 const byId = (id) => document.getElementById(id);
 const search = byId("search");
@@ -38,7 +40,7 @@ function go(changes, { replace = false } = {}) {
 }
 
 function logText(root) {
-  return [...root.querySelectorAll(".log, dd")].map((node) => node.textContent).join("\n").toLowerCase();
+  return [...root.querySelectorAll(SEARCHED)].map((node) => node.textContent).join("\n").toLowerCase();
 }
 
 function drawList(now) {
@@ -49,7 +51,11 @@ function drawList(now) {
     run.link.href = addressWith({ run: run.id, step: null });
     run.link.ariaCurrent = run.id === now.get("run") ? "true" : null;
   }
-  const count = listed().length;
+  // The list is one stop for the Tab key, or the run beside it would be hundreds of presses away.
+  const shown = listed();
+  const stop = shown.find(({ id }) => id === now.get("run")) ?? shown[0];
+  for (const run of runs) run.link.tabIndex = run === stop ? 0 : -1;
+  const count = shown.length;
   byId("count").textContent = `${count.toLocaleString("en")} of ${runs.length.toLocaleString("en")} on this page`;
   byId("no-match").hidden = count > 0;
 }
@@ -73,6 +79,22 @@ function drawRun(now) {
     step.classList.toggle("found", text !== "" && logText(step).includes(text));
     if (step.dataset.step === now.get("step")) reveal(step);
   }
+  highlight(text);
+}
+
+function highlight(text) {
+  const ranges = [];
+  const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi");
+  const nodes = document.createTreeWalker(detail, NodeFilter.SHOW_TEXT);
+  while (text && ranges.length < MOST_HIGHLIGHTS && nodes.nextNode()) {
+    const node = nodes.currentNode;
+    if (!node.parentElement.closest(SEARCHED)) continue;
+    for (const { index, 0: found } of node.data.matchAll(pattern)) {
+      const ends = { startContainer: node, startOffset: index, endContainer: node, endOffset: index + found.length };
+      ranges.push(new StaticRange(ends));
+    }
+  }
+  CSS.highlights?.set("found", new Highlight(...ranges));
 }
 
 function reveal(step) {
@@ -84,7 +106,7 @@ function reveal(step) {
 function draw() {
   const now = state();
   const onRuns = now.toString() !== "";
-  const cameBack = !onRuns && byId("overview").hidden;
+  const isNewView = drawnId === undefined || onRuns === byId("runs").hidden;
   byId("overview").hidden = onRuns;
   byId("runs").hidden = !onRuns;
   byId("to-overview").ariaCurrent = onRuns ? null : "page";
@@ -93,8 +115,9 @@ function draw() {
   if (search.value !== (now.get("q") ?? "")) search.value = now.get("q") ?? "";
   for (const key of FILTERS) byId(key).value = now.get(key) ?? "";
   drawList(now);
+  // The view that scrolls takes the focus, so that the arrow and page keys work at once.
+  if (isNewView && document.activeElement !== search) (onRuns ? detail : byId("overview")).focus({ preventScroll: true });
   drawRun(now);
-  if (cameBack) byId("overview").focus({ preventScroll: true });
 }
 
 function move(by) {
@@ -124,15 +147,17 @@ function openBestMatch() {
 }
 
 const KEYS = { "/": () => search.select(), j: () => move(1), k: () => move(-1), Escape: back };
+const KEYS_IN_THE_LIST = { ...KEYS, ArrowDown: KEYS.j, ArrowUp: KEYS.k };
 
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  const keys = byId("list").contains(event.target) ? KEYS_IN_THE_LIST : KEYS;
   if (event.target === search) {
     if (event.key === "Enter") openBestMatch();
     if (event.key === "Escape" && !search.value) search.blur();
-  } else if (event.key in KEYS && event.target.tagName !== "SELECT") {
+  } else if (event.key in keys && event.target.tagName !== "SELECT") {
     event.preventDefault();
-    KEYS[event.key]();
+    keys[event.key]();
   }
 });
 
