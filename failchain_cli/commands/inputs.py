@@ -1,7 +1,8 @@
-"""From the reading options as typed to the options that readers take."""
+"""What the commands that read logs share: their options as readers take them, and files that were refused."""
 
 import codecs
 import re
+from collections.abc import Callable, Mapping
 from datetime import UTC, timedelta, timezone, tzinfo
 from pathlib import Path
 from typing import Any
@@ -10,17 +11,24 @@ from failchain_cli.commands.options import InputOptions
 from failchain_cli.core.errors import FailchainError, did_you_mean
 from failchain_cli.core.times import parse_length
 from failchain_cli.core.yaml_file import parse_yaml
+from failchain_cli.read.files.find import LogFile
 from failchain_cli.read.formats.mapped import check_mapping
-from failchain_cli.read.lines import FORMAT_NAMES
+from failchain_cli.read.lines import DESCRIPTIONS
 from failchain_cli.read.reader import ReadOptions
 from failchain_cli.rulebook.files import read_text
 from failchain_cli.rulebook.rule import ReadingRules
 
+_REFUSALS_SHOWN = 10
+
 
 def read_options(typed: InputOptions, rules: ReadingRules) -> ReadOptions:
-    if typed.input_format not in (None, *FORMAT_NAMES):
-        hint = did_you_mean(typed.input_format, FORMAT_NAMES)
+    if typed.input_format not in (None, *DESCRIPTIONS):
+        hint = did_you_mean(typed.input_format, DESCRIPTIONS)
         raise FailchainError(f"--input-format: there is no format '{typed.input_format}'; {hint}")
+    if typed.input_format == "mapped" and not typed.mapping:
+        raise FailchainError("--input-format mapped needs --mapping FILE")
+    if typed.mapping and typed.input_format not in (None, "mapped"):
+        raise FailchainError(f"--input-format {typed.input_format} leaves no record for --mapping; give one of the two")
     return ReadOptions(
         zone=_zone(typed.timezone) if typed.timezone else UTC,
         encoding=_encoding(typed.encoding),
@@ -57,3 +65,14 @@ def _mapping(path: Path) -> Any:
         return check_mapping(document)
     except FailchainError as error:
         raise FailchainError(f"{path}: {error}") from None
+
+
+def report_refusals(refused: Mapping[LogFile, str], warn: Callable[[str], None], *, others_were_read: bool) -> None:
+    """A file that was only met in a folder is a warning. One that the user named is an error."""
+    fatal = [message for log, message in refused.items() if log.named or not others_were_read]
+    for message in refused.values():
+        if message not in fatal:
+            warn(message.partition("\n")[0] + " (left out; name the file alone for more)" * ("\n" in message))
+    if fatal:
+        others = [message.partition("\n")[0] for message in fatal[1:_REFUSALS_SHOWN]]
+        raise FailchainError("\n".join([fatal[0], *others]))

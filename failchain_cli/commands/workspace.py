@@ -146,6 +146,7 @@ def _ingest(
 
 
 def _report_losses(store: Store, ingested: "Ingested", progress: TerminalProgress) -> None:
+    from failchain_cli.commands.inputs import report_refusals
     from failchain_cli.store.sources import skipped_lines
 
     total, listed = skipped_lines(store, ingested.sources, _SKIPPED_SHOWN)
@@ -153,10 +154,4 @@ def _report_losses(store: Store, ingested: "Ingested", progress: TerminalProgres
         progress.warn(f"{skipped.file}:{skipped.line}: skipped: {skipped.reason}")
     if total > len(listed):
         progress.warn(f"{total:,} lines were skipped in all; `failchain formats FILE` counts them by reason")
-    fatal = [message for log, message in ingested.refused.items() if log.named or not ingested.sources]
-    for message in ingested.refused.values():
-        if message not in fatal:
-            progress.warn(message.partition("\n")[0] + " (left out; name the file alone for more)" * ("\n" in message))
-    if fatal:
-        others = [message.partition("\n")[0] for message in fatal[1:_SKIPPED_SHOWN]]
-        raise FailchainError("\n".join([fatal[0], *others]))
+    report_refusals(ingested.refused, progress.warn, others_were_read=bool(ingested.sources))

@@ -7,7 +7,7 @@ from textwrap import indent
 from failchain_cli.core.masking import Masker
 from failchain_cli.read.files.chunks import TOO_DEEP, TOO_LARGE, Chunk
 from failchain_cli.read.files.content import ENCODING_HINT, UnreadableFileError
-from failchain_cli.read.formats.mapped import starter_mapping
+from failchain_cli.read.formats.starter_mapping import starter_mapping
 from failchain_cli.read.lines import LineReader, Reading
 
 

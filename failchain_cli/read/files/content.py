@@ -16,6 +16,7 @@ from failchain_cli.core.errors import FailchainError
 from failchain_cli.read.files.find import LogFile
 
 BLOCK_BYTES = 2 * limits.MB
+_ZSTD_BYTES = 1024  # at a time, since they may unpack to 32 MB
 ENCODING_HINT = "name its encoding with --encoding, such as --encoding gbk or --encoding utf-16"
 
 
@@ -49,12 +50,9 @@ class Content:
             magic = cast("BufferedReader", file).peek(4)[:4]
             counted: Any = SimpleNamespace(read=partial(self._read, file))
             if magic.startswith(b"\x1f\x8b"):
-                yield from self._limited(gzip.GzipFile(fileobj=counted).read1, zlib.error)
+                yield from self._limited(iter(partial(gzip.GzipFile(fileobj=counted).read1, BLOCK_BYTES), b""))
             elif magic == b"\x28\xb5\x2f\xfd":
-                import zstandard
-
-                stream = zstandard.ZstdDecompressor().stream_reader(counted, read_across_frames=True)
-                yield from self._limited(stream.read, zstandard.ZstdError)
+                yield from self._limited(_zstd_pieces(counted.read))
             else:
                 yield from iter(partial(counted.read, BLOCK_BYTES), b"")
 
@@ -63,10 +61,10 @@ class Content:
         self.bytes_read += len(block)
         return block
 
-    def _limited(self, read: Callable[[int], bytes], damage: type[Exception]) -> Iterator[bytes]:
+    def _limited(self, pieces: Iterator[bytes]) -> Iterator[bytes]:
         unpacked, block = 0, bytearray()
         try:
-            while piece := read(BLOCK_BYTES):
+            for piece in pieces:
                 block += piece
                 unpacked += len(piece)
                 if unpacked > max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * self.bytes_read):
@@ -77,6 +75,24 @@ class Content:
                 if len(block) >= BLOCK_BYTES:
                     yield bytes(block)
                     block.clear()
-        except (EOFError, gzip.BadGzipFile, damage):
+        except (EOFError, gzip.BadGzipFile, zlib.error):
             self.cut_short = True
         yield bytes(block)
+
+
+def _zstd_pieces(read: Callable[[int], bytes]) -> Iterator[bytes]:
+    """Frame by frame, because zstandard's stream reader says nothing when the last one is cut short."""
+    import zstandard
+
+    decompressor, packed = zstandard.ZstdDecompressor(), b""
+    while packed := packed or read(_ZSTD_BYTES):
+        frame = decompressor.decompressobj()
+        try:
+            yield frame.decompress(packed)
+            while not frame.eof:
+                if not (packed := read(_ZSTD_BYTES)):
+                    raise EOFError
+                yield frame.decompress(packed)
+        except zstandard.ZstdError:
+            raise EOFError from None
+        packed = frame.unused_data

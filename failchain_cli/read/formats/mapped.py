@@ -7,12 +7,9 @@ from failchain_cli.core.errors import BadRecordError, FailchainError, did_you_me
 from failchain_cli.core.step import Step
 from failchain_cli.core.vocabulary import STAGES
 from failchain_cli.read.formats import READERS, native
-from failchain_cli.read.formats.starter_mapping import starter_mapping
 from failchain_cli.read.reader import Reader, ReadOptions, Record
 from failchain_cli.read.records import decoded, members, read_each
 from failchain_cli.read.values import as_id, as_number, as_time, between_ms, clean_meta
-
-__all__ = ["READER", "check_mapping", "starter_mapping"]
 
 # A log may give a step's length in other ways than the native record does.
 _FIELDS = (*(name for name in native.ALIASES if name != "meta"), "end_ts", "duration_s")
@@ -83,6 +80,24 @@ def _check_regrouping(document: Record) -> None:
         raise FailchainError(f"there is no format '{name}': {did_you_mean(name, _READERS)}")
     if "trace_id" not in document or not document.keys() <= {"format", "trace_id", "meta"}:
         raise FailchainError(f"a mapping with 'format: {name}' needs 'trace_id', and beside that takes only 'meta'")
+
+
+def takes_from(reader: Reader, record: Record, mapping: Mapping[str, Any]) -> bool:
+    """Whether the mapping is meant for a record that this reader knows too. A folder may hold both kinds."""
+    if mapping["format"]:
+        return bool(mapping["format"] == reader.name)
+    if mapping["steps"]:
+        return isinstance(decoded(_look_up((record,), mapping["steps"])), list)
+    found = {field: _look_up((record,), paths) is not None for field, paths in mapping["fields"].items()}
+    if not found.pop("trace_id", False):
+        return False
+    if reader is not native.READER:
+        return 2 * sum(found.values()) > len(found)
+    # Any record with a trace id passes for native. Only the paths that native records lack can tell.
+    telling = [
+        found[field] for field in found if not set(mapping["fields"][field]) <= set(native.ALIASES.get(field, ()))
+    ]
+    return any(telling) or not telling
 
 
 def read(record: Record, options: ReadOptions) -> Iterable[Step]:

@@ -15,26 +15,37 @@ NAME = "text"
 DESCRIPTION = "plain log lines with an id, their tracebacks, and JSON behind a logger's prefix"
 
 _TIME = r"\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?: ?(?:Z\b|UTC\b|[+-]\d\d:?\d\d\b))?"
-_LEVEL = r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|CRITICAL|FATAL|SEVERE)\b|(?<=\[)(?:debug|info|warn|warning|error)\b"
+_LEVEL = (
+    r"\b(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|CRITICAL|FATAL|SEVERE)\b"
+    r"|(?<=\[)(?:debug|info|warn|warning|error)\b"
+)
+_CLOCK = r"(?:[A-Z][a-z]{2} [ \d]\d )?\d\d:\d\d:\d\d"
 _ID_NAME = r"(?:trace|request|task)[_-]?id"
 _TIME_IN, _LEVEL_IN = re.compile(_TIME), re.compile(_LEVEL, re.ASCII)
-_OPENING = re.compile(rf"\ufeff?[\[(<]?(?:{_TIME}|{_LEVEL}|(?:time|ts|level|(?i:{_ID_NAME}))=)", re.ASCII)
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
+_OPENING = re.compile(
+    rf"\ufeff?[\[(<]?(?:{_TIME}|{_LEVEL}|{_CLOCK}|(?:time|ts|level|(?i:{_ID_NAME}))=)"
+    # Or after a name, as docker compose, kubectl and journald write it. `SomeError: ` is no such name.
+    rf"|\[?[\w./-]{{1,80}}(?:\[\d+\]:|\]| *\|| -)? +\[?(?:{_TIME}|(?:{_LEVEL})(?!:)|\{{\")",
+    re.ASCII,
+)
 _PAIR = re.compile(
     rf"""(?<![\w?&/.-])(?:({_ID_NAME}) ?[:：] ?|([a-z][\w-]{{0,40}})=)("(?:[^"\\]|\\.){{0,2000}}"|[^\s|,;\])，]+)""",
     re.IGNORECASE | re.ASCII,
 )
 _SEPARATORS = " \t|-:[]"
 _FIELDS = frozenset(name for names in ALIASES.values() for name in names) - {"input", "output", "result", "args"}
-_KEPT = _FIELDS | KNOWN_META | {"level", "msg", "message"}
+_KEPT = _FIELDS | KNOWN_META | {"level", "msg", "message", "user"}
 _HEADER_LENGTH = 2000
 
 
 def opens_an_entry(line: str) -> bool:
     """Whether a logger began this line. Any other line continues the entry before it."""
-    return _OPENING.match(line) is not None
+    return _OPENING.match(_COLOUR.sub("", line)) is not None
 
 
-def record_of(line: str, continuation: list[str]) -> Record:
+def record_of(entry: str) -> Record:
+    line, _, continuation = _COLOUR.sub("", entry).partition("\n")
     prefix, payload = _split_off_json(line)
     record: Record = {}
 
@@ -50,7 +61,7 @@ def record_of(line: str, continuation: list[str]) -> Record:
         if field not in record and (found := pattern.search(header, 0, 120)):
             record[field], header = found[0], header[: found.start()] + header[found.end() :]
     if continuation:
-        record["traceback"] = "\n".join(continuation)
+        record["traceback"] = continuation
     if payload is not None and not any(key.lower() in ALIASES["trace_id"] for key in record):
         if not payload.keys().isdisjoint(ALIASES["ts"]):
             record.pop("ts", None)

@@ -52,12 +52,7 @@ def verdict_on(story):
     return verdict.outcome, verdict.category, verdict.owner, verdict.root and (verdict.root.stage, verdict.root.name)
 
 
-# These formats have no flag for a failed tool: only the text of its result tells.
-UNFLAGGED = ("litellm", "openai-chat", "openai-requests", "openai-responses")
-NO_RULE = pytest.mark.xfail(strict=True, reason="no rule finds an error in the text of a tool's result")
-
-
-@pytest.mark.parametrize("story", [pytest.param(name, marks=NO_RULE if name in UNFLAGGED else ()) for name in STORIES])
+@pytest.mark.parametrize("story", STORIES)
 def test_the_verdict_is_the_same(story):
     outcome, *cause = verdict_on(story)
 

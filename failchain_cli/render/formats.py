@@ -1,0 +1,59 @@
+"""The screens of `formats`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePath
+
+from failchain_cli.render.screen import Column, Heading, Labelled, Next, Row, Screen, Styled, Table
+from failchain_cli.render.words import percent, plural
+from failchain_cli.reports.formats import FileFormat
+
+_MOST_GROUPS = 12
+_MOST_NAMES = 25
+
+
+def readers_screen(readers: Mapping[str, str]) -> Screen:
+    rows = [Row([Styled(name, "bold"), description]) for name, description in readers.items()]
+    return [
+        Table([Column("format"), Column("reads", shrinks_to=20, wraps=True)], rows),
+        Next(["failchain formats FILE"]),
+    ]
+
+
+def files_screen(files: Sequence[FileFormat], next_command: str) -> Screen:
+    screen: Screen = []
+    for file in files:
+        screen += [Heading(Styled(PurePath(file.file).name, "bold")), Labelled(_rows(file))]
+    return [*screen, Next([next_command])]
+
+
+def _rows(file: FileFormat) -> list[tuple[str, str]]:
+    formats = [f"{name} ({plural(count, 'record')})" for name, count in file.formats.items()]
+    holds = f"{plural(file.chains, 'run')}, {plural(file.steps, 'step')} as logged"
+    if file.steps_without_id:
+        holds += f"; {file.steps_without_id:,} have no id, and are grouped into further runs when stored"
+    found = [f"{name} {percent(count / file.steps)}" for name, count in file.fields_found.items()]
+    rows = [
+        ("format", ", ".join(formats) or "none: it has no records"),
+        ("holds", holds),
+        ("stages", _listed(f"{stage} {count:,}" for stage, count in file.stages.items())),
+        ("found", _listed(found)),
+        ("not found", _listed(file.fields_missing) if file.steps else ""),
+        *(("" if number else "ignored", group) for number, group in enumerate(_by_parent(file.fields_ignored))),
+        *(("skipped", f"{plural(s.lines, 'line')}, from line {s.first_line}: {s.reason}") for s in file.skipped),
+        ("cut short", "the packed data ends early or is damaged; it was read up to there" * file.cut_short),
+    ]
+    return [(label, text) for label, text in rows if text]
+
+
+def _by_parent(paths: Sequence[str]) -> list[str]:
+    groups: dict[str, list[str]] = {}
+    for path in paths:
+        parent, _, name = path.rpartition(".")
+        groups.setdefault(parent, []).append(name)
+    lines = [f"in {parent}: {_listed(names)}" if parent else _listed(names) for parent, names in sorted(groups.items())]
+    return lines[:_MOST_GROUPS] + ["and more; --format json lists them all"] * (len(lines) > _MOST_GROUPS)
+
+
+def _listed(words: Iterable[str]) -> str:
+    words = list(words)
+    return ", ".join(words[:_MOST_NAMES]) + f" and {len(words) - _MOST_NAMES:,} more" * (len(words) > _MOST_NAMES)
