@@ -42,15 +42,16 @@ def stop_loss(store: Store, scope: Scope, window: Window, streak_above: int, bat
                 SELECT task_type, began, trace_id, coalesce({IS_FAILURE} AND recovery = 'stop', false) AS stuck
                 FROM chains WHERE {where} AND task_type IS NOT NULL
             ), numbered AS (
-                SELECT *, count(*) FILTER (NOT stuck) OVER (
-                              PARTITION BY task_type ORDER BY began, trace_id ROWS UNBOUNDED PRECEDING) AS breaks
+                SELECT *, row_number() OVER (PARTITION BY task_type ORDER BY began DESC, trace_id DESC) AS from_the_end
                 FROM typed
-                WHERE task_type IN (SELECT task_type FROM typed WHERE stuck GROUP BY 1 HAVING count(*) > $most)
+            ), broken_up AS (
+                -- The runs of one streak have the same number of other runs after them.
+                SELECT *, from_the_end - row_number() OVER (PARTITION BY task_type ORDER BY from_the_end) AS breaks
+                FROM numbered WHERE stuck
             ), stretches AS (
-                SELECT task_type, count(*) FILTER (stuck) AS in_a_row, min(began) FILTER (stuck), max(began) AS last,
-                       breaks = max(breaks) OVER (PARTITION BY task_type) AS ongoing,
-                       arg_max(trace_id, (began, trace_id))
-                FROM numbered GROUP BY task_type, breaks
+                SELECT task_type, count(*) AS in_a_row, min(began), max(began) AS last, breaks = 0 AS ongoing,
+                       arg_min(trace_id, from_the_end)
+                FROM broken_up GROUP BY task_type, breaks
             )
             FROM stretches WHERE in_a_row > $most AND last >= $start
             QUALIFY row_number() OVER (PARTITION BY task_type ORDER BY ongoing DESC, in_a_row DESC, last DESC) = 1
