@@ -3,17 +3,21 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import blake2b
+from itertools import compress
+from operator import attrgetter
 from typing import Any
 
 from failchain_cli.core.jsontext import as_text, dump, encode, is_json, parse, refuse_deeper
 from failchain_cli.core.limits import NESTING
-from failchain_cli.core.patterns import PatternSet, compiled
+from failchain_cli.core.patterns import any_of, compiled
 from failchain_cli.core.step import Step
 from failchain_cli.core.vocabulary import IDENTITY_META, NUMERIC_META
 
 STARS = "****"
+_TEXT_FIELDS = ("input", "output", "error", "name", "stage")
+_ID_FIELDS = ("trace_id", "step_id", "parent_id")
 
 # A masked JSON number has to become text. The # tells it from a number that the model wrongly wrote as text.
 _MASKED_NUMBER = re.compile(r"#-?\d*\*{4}\d*")
@@ -33,16 +37,15 @@ class Mask:
     number: bool = False  # matches only where no other digit touches it
     luhn: bool = False  # matches only digits with a card's check digit
 
-    @property
+    @cached_property
     def search_pattern(self) -> str:
         return f"{_BEFORE_NUMBER}({self.pattern}){_AFTER_NUMBER}" if self.number else self.pattern
 
     def apply(self, text: bytes) -> bytes:
-        search = compiled(self.search_pattern).search
+        pattern = compiled(self.search_pattern)
         pieces, done, resume = [], 0, 0
-        while resume < len(text) and (found := search(text, resume)):
-            group = next((group for group in range(1, found.re.groups + 1) if found.start(group) >= 0), 0)
-            start, end = found.span(group)
+        while resume < len(text) and (found := pattern.search(text, resume)):
+            start, end = found.span(1) if self.number else _first_group(found)
             secret = text[start:end].decode(errors="ignore")
             if secret and STARS not in secret and (not self.luhn or _has_check_digit(secret)):
                 pieces += [text[done:start], self._hidden(secret).encode()]
@@ -57,6 +60,11 @@ class Mask:
         return secret[:head] + STARS + secret[len(secret) - tail :]
 
 
+def _first_group(found: Any) -> tuple[int, int]:
+    spans = (found.span(group) for group in (*range(1, found.re.groups + 1), 0))
+    return next(span for span in spans if span[0] >= 0)
+
+
 def _has_check_digit(number: str) -> bool:
     digits = [int(digit) for digit in reversed(number) if digit.isdecimal()]
     return (sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])) % 10 == 0
@@ -68,32 +76,44 @@ class Masker:
     def __init__(self, masks: Sequence[Mask], salt: bytes) -> None:
         self._masks = masks
         self._salt = salt
-        self._patterns = PatternSet(mask.search_pattern for mask in masks)
-        self._short_text = lru_cache(maxsize=8192)(self._text)  # a run repeats its values from step to step
+        self._matching = any_of([mask.search_pattern for mask in masks])
+        self._short_text = lru_cache(maxsize=8192)(self._text)
 
     def digest(self, text: str) -> str:
         """Equal for equal texts. Salted, since there are few enough phone numbers to try them all."""
         return blake2b(text.encode(errors="replace"), key=self._salt, digest_size=8).hexdigest()
 
-    def step(self, step: Step) -> None:
-        """Mask a step in place. Raises RecursionError when its meta is nested past the limit."""
-        everything = f"{step.input}\n{step.output}\n{step.error}\n{step.name}\n{step.stage}"
-        ids = f"\n{step.trace_id}\n{step.step_id}\n{step.parent_id}\n"
-        meta = encode(step.meta)
-        if len(meta) > 2 * NESTING and meta.count(b"[") + meta.count(b"{") > NESTING:
-            refuse_deeper(step.meta, NESTING)
-        if not self._masks or not self._may_hold_secrets((everything + ids).encode() + meta):
-            return
-        if step.input and (masked := self.text(step.input)) != step.input:
-            step.meta.setdefault("input_digest", self.digest(step.input))
-            step.input = masked
-        for name in ("output", "error", "name", "stage"):
-            if value := getattr(step, name):
-                setattr(step, name, self.text(value))
-        step.meta = self.meta(step.meta)
-        if self._may_hold_secrets(ids.encode()):
-            step.trace_id = self.chain_id(step.trace_id)
-            step.step_id, step.parent_id = (name and self.chain_id(name) for name in (step.step_id, step.parent_id))
+    def steps(self, steps: list[Step]) -> list[Step]:
+        """Mask steps in place, and return those that could not be, their meta being nested past the limit."""
+        too_deep = self._mask_metas(steps)
+        # A run repeats its values from step to step, so each distinct one is looked at once.
+        for fields, mask in ((_TEXT_FIELDS, self._text), (_ID_FIELDS, self.chain_id)):
+            columns = {field: list(map(attrgetter(field), steps)) for field in fields}
+            distinct = filter(None, set().union(*columns.values()))
+            changed = {value: masked for value in distinct if (masked := mask(value)) != value}
+            for field, values in columns.items() if changed else ():
+                for step in compress(steps, map(changed.__contains__, values)):
+                    value = getattr(step, field)
+                    setattr(step, field, changed[value])
+                    if field == "input":
+                        step.meta.setdefault("input_digest", self.digest(value))
+        return too_deep
+
+    def _mask_metas(self, steps: list[Step]) -> list[Step]:
+        too_deep, harmless = [], set()
+        for step in filter(attrgetter("meta"), steps):
+            try:
+                if (raw := encode(step.meta)) in harmless:
+                    continue
+                if len(raw) > 2 * NESTING and raw.count(b"[") + raw.count(b"{") > NESTING:
+                    refuse_deeper(step.meta, NESTING)
+                if self._may_hold_secrets(raw):
+                    step.meta = self.meta(step.meta)
+                else:
+                    harmless.add(raw)
+            except RecursionError:
+                too_deep.append(step)
+        return too_deep
 
     def meta(self, meta: dict[str, Any]) -> dict[str, Any]:
         if not meta or not self._may_hold_secrets(encode(meta)):
@@ -161,12 +181,12 @@ class Masker:
         return masked
 
     def _may_hold_secrets(self, raw: bytes) -> bool:
-        if self._patterns.matching(raw):
+        if self._matching(raw):
             return True
-        return b"\\u" in raw and bool(self._patterns.matching(_UNICODE_ESCAPE.sub(_unescaped, raw)))
+        return b"\\u" in raw and bool(self._matching(_UNICODE_ESCAPE.sub(_unescaped, raw)))
 
     def _replaced(self, raw: bytes) -> str:
-        for index in sorted(self._patterns.matching(raw) or ()):
+        for index in sorted(self._matching(raw) or ()):
             raw = self._masks[index].apply(raw)
         return raw.decode(errors="replace")
 

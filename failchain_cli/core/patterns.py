@@ -4,7 +4,7 @@ They run on RE2, whose time is linear in the text whatever the pattern, whose `\
 works beside Chinese, and which DuckDB runs too.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -34,24 +34,10 @@ def whole_word(word: str) -> str:
     return before + literal(word) + after
 
 
-class PatternSet:
-    """Many patterns, tried in one pass over a text."""
-
-    def __init__(self, patterns: Iterable[str] = ()) -> None:
-        self._patterns = list(patterns)
-        self._set: Any = None
-
-    def add(self, pattern: str) -> int:
-        self._patterns.append(pattern)
-        self._set = None
-        return len(self._patterns) - 1
-
-    def matching(self, text: bytes) -> list[int] | None:
-        """The indexes of the patterns that occur in the text, or None when none does."""
-        if self._set is None:
-            patterns = re2.Set.SearchSet(_OPTIONS)
-            for pattern in self._patterns:
-                patterns.Add(pattern)
-            patterns.Compile()
-            self._set = patterns
-        return self._set.Match(text)  # type: ignore[no-any-return]
+def any_of(patterns: Iterable[str]) -> Callable[[bytes], list[int] | None]:
+    """Many patterns, tried in one pass. The function gives the indexes of those that occur in a text, or None."""
+    together = re2.Set.SearchSet(_OPTIONS)
+    for pattern in patterns:
+        together.Add(pattern)
+    together.Compile()
+    return together.Match  # type: ignore[no-any-return]

@@ -8,12 +8,8 @@ from failchain_cli.chains.chain import Chain
 from failchain_cli.chains.facts import Facts
 from failchain_cli.core.vocabulary import UNCLASSIFIED, Owner, Recovery
 from failchain_cli.diagnose.matching import Match, candidates, match_on
-from failchain_cli.rulebook.conditions import tests_in
+from failchain_cli.diagnose.sieve import Kind, Sieve
 from failchain_cli.rulebook.rule import Rule, Rulebook
-
-# A rule that reads only these gives the same answer for the same error, so the answer is remembered.
-_ERROR_FIELDS = frozenset({"stage", "place", "failed", "error", "error_code", "http_status"})
-_REMEMBERED = 20_000
 
 
 @dataclass(frozen=True)
@@ -67,35 +63,23 @@ def settle_failures(chain: Chain, rulebook: Rulebook) -> list[Match]:
 
 def classify(step: Facts, rulebook: Rulebook) -> Cause:
     """Give a failed step its category: by the rule of highest priority, and between equals by the innermost error."""
-    by_error, by_more = _split(rulebook)
-    key = (step.stage, step.place, step.error, step.http_status, step.error_code)
-    if key not in rulebook.classified:
-        if len(rulebook.classified) > _REMEMBERED:
-            rulebook.classified.clear()
-        rulebook.classified[key] = _best(by_error, step)
-    rule: Rule | None = rulebook.classified[key]
-    if (other := _best(by_more, step)) and (rule is None or other.priority >= rule.priority):
-        rule = other
+    rule = _best(_sieve(rulebook).kind_of(step), step)
     cause = cause_of(match_on(rule, step) if rule else None, step, rulebook)
     step.category, step.recovery = cause.category, cause.recovery
     return cause
 
 
 @cache
-def _split(rulebook: Rulebook) -> tuple[list[Rule], list[Rule]]:
-    def reads_only_the_error(rule: Rule) -> bool:
-        return all(test.field in _ERROR_FIELDS and not test.references for test in tests_in(rule.links[0].when))
-
-    by_error = list(filter(reads_only_the_error, rulebook.classifiers))
-    return by_error, [rule for rule in rulebook.classifiers if rule not in by_error]
+def _sieve(rulebook: Rulebook) -> Sieve:
+    return Sieve(rulebook.classifiers, ("stage", "place", "failed", "http_status", "error_code"), rulebook.compiler)
 
 
-def _best(rules: list[Rule], step: Facts) -> Rule | None:
+def _best(kind: Kind, step: Facts) -> Rule | None:
     best: list[Rule] = []
-    for rule in rules:
+    for rule in kind.rules:
         if best and rule.priority < best[0].priority:
             break
-        if rule.links[0].fits(step, {}):
+        if kind.fits[rule.links[0]](step, {}):
             best.append(rule)
     if len(best) > 1:
         for layer in step.error_text.layers[:-1]:

@@ -7,7 +7,7 @@ from failchain_cli.chains.facts import Facts
 from failchain_cli.core.vocabulary import Outcome
 from failchain_cli.diagnose.classify import Cause, cause_of, settle_failures
 from failchain_cli.diagnose.faults import Fault, find_faults
-from failchain_cli.diagnose.matching import Match, matches
+from failchain_cli.diagnose.matching import Match, chain_matches
 from failchain_cli.rulebook.parse_rule import USER_PRIORITY
 from failchain_cli.rulebook.rule import Rulebook
 
@@ -36,8 +36,7 @@ class Decision:
 def decide(chain: Chain, rulebook: Rulebook) -> Decision:
     decision = Decision(chain, settle_failures(chain, rulebook), find_faults(chain, rulebook))
     fault_of = {step: fault for fault in decision.faults for step in fault.steps}
-    failed = [step for step in chain.steps if step.failed]
-    decision.matches = [match for rule in rulebook.chain_rules for match in matches(rule, chain, failed)]
+    decision.matches = chain_matches(chain, rulebook)
 
     silent = _explain(decision.matches, fault_of, rulebook)
     decision.claims = [*_claims_of_faults(decision), *silent]

@@ -2,18 +2,24 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from operator import attrgetter
 
 from failchain_cli.chains.chain import Chain
 from failchain_cli.chains.facts import Facts
+from failchain_cli.diagnose.sieve import Kind, Sieve
 from failchain_cli.rulebook.conditions import Bound, getter
-from failchain_cli.rulebook.rule import Link, Rule
+from failchain_cli.rulebook.rule import Link, Rule, Rulebook
 
 # For each match of one link, this many later candidates are tried for the next. It keeps a long chain linear.
 REACH = 64
 
+_KIND_FIELDS = (
+    *("stage", "place", "failed", "is_answer", "hit_output_limit"),
+    *("category", "recovery", "repaired", "unresolved"),
+)
 _ORDER = attrgetter("order")
 _NO_LINKS: Bound = {}
 
@@ -52,18 +58,36 @@ def candidates(link: Link, chain: Chain, failed: list[Facts]) -> list[Facts]:
     return [step for step in pool if fits(step, _NO_LINKS)]
 
 
-def matches(rule: Rule, chain: Chain, failed: list[Facts]) -> list[Match]:
+def chain_matches(chain: Chain, rulebook: Rulebook) -> list[Match]:
+    """The matches of the rules that run once each error has its category."""
+    kinds = list(map(_sieve(rulebook).kind_of, chain.steps))
+    return [match for rule in _within_reach(frozenset(kinds), rulebook) for match in _matches(rule, chain, kinds)]
+
+
+@cache
+def _sieve(rulebook: Rulebook) -> Sieve:
+    return Sieve(rulebook.chain_rules, _KIND_FIELDS, rulebook.compiler)
+
+
+@lru_cache(maxsize=4096)
+def _within_reach(kinds: frozenset[Kind], rulebook: Rulebook) -> list[Rule]:
+    links = {link for kind in kinds for link in kind.fits}
+    return [rule for rule in rulebook.chain_rules if links.issuperset(rule.links)]
+
+
+def _matches(rule: Rule, chain: Chain, kinds: list[Kind]) -> Iterable[Match]:
     """At most one match for each step that fits the last link: the one whose earlier links lie nearest to it."""
     pools = []
     # The last link is usually the failure, which is the rarest, so most rules stop at once.
     for link in reversed(rule.links):
-        if not (pool := candidates(link, chain, failed)):
-            return []
+        pool = [step for step, kind in zip(chain.steps, kinds, strict=True) if link in kind.fits]
+        if len(pool) >= link.times:
+            pool = [step for step in pool if kinds[step.order].fits[link](step, _NO_LINKS)]
+        if len(pool) < link.times:
+            return ()
         pools.append(pool)
-    found = {
-        steps[rule.links[-1].name][0]: Match(rule, steps) for steps in extend(rule.links, pools[::-1], chain, {}, -1)
-    }
-    return list(found.values())
+    ways = extend(rule.links, pools[::-1], chain, {}, -1)
+    return {steps[rule.links[-1].name][0]: Match(rule, steps) for steps in ways}.values()
 
 
 def extend(

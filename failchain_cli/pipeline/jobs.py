@@ -56,17 +56,13 @@ class Spooled:
 def read_chunk(chunk: Chunk, source: int, how: HowToRead, spool: Path) -> Spooled:
     """Read and mask a chunk. Nothing reaches the disk before it is masked."""
     reading, masker = LineReader(how.options, how.seed).read(chunk), how.masker
-    steps, unknown_statuses = [], set()
-    for step in reading.steps:
-        try:
-            masker.step(step)
-        except RecursionError:
-            reading.skipped.append((step.line, TOO_DEEP))
-            continue
+    steps = reading.steps
+    if too_deep := {(step.line, step.part) for step in masker.steps(steps)}:
+        steps = [step for step in steps if (step.line, step.part) not in too_deep]
+        reading.skipped += [(line, TOO_DEEP) for line in sorted({line for line, _ in too_deep})]
+    for step in steps:
         step.source = source
-        steps.append(step)
-        if "unknown_status" in step.meta:
-            unknown_statuses.add(str(step.meta["unknown_status"])[:40])
+    unknown_statuses = {str(step.meta["unknown_status"])[:40] for step in steps if "unknown_status" in step.meta}
     listed, rest = reading.skipped[:_LISTED_IN_A_CHUNK], reading.skipped[_LISTED_IN_A_CHUNK:]
     skipped = [(line, 1, masker.text(reason)) for line, reason in listed]
     skipped += [(line, len(rest), masker.text(reason)) for line, reason in rest[:1]]

@@ -4,13 +4,13 @@ import operator
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from failchain_cli.chains.facts import FIELDS, Facts
 from failchain_cli.chains.payloads import is_empty
 from failchain_cli.core.jsontext import as_text
-from failchain_cli.core.patterns import PatternSet, compiled, literal, whole_word
+from failchain_cli.core.patterns import any_of, compiled, literal, whole_word
 
 Bound = Mapping[str, Facts]  # the steps that earlier links matched, by name
 Predicate = Callable[[Facts, Bound], bool]
@@ -35,7 +35,7 @@ class Reference:
         return f"${self.link}.{self.field}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Test:
     """Holds when the field stands in this relation to any of the values."""
 
@@ -43,9 +43,13 @@ class Test:
     operator: str
     values: tuple[Any, ...]
 
-    @property
+    @cached_property
     def references(self) -> list[Reference]:
         return [value for value in self.values if isinstance(value, Reference)]
+
+    @cached_property
+    def searches_the_error(self) -> bool:
+        return self.field == "error" and self.operator in TEXT_OPERATORS and not self.references
 
     @property
     def pattern(self) -> str:
@@ -56,7 +60,7 @@ class Test:
         return f"{self.field} {'is not' if self.operator == 'not' else self.operator} {values}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Group:
     kind: str  # all, any or not
     parts: tuple["Condition", ...]
@@ -90,10 +94,15 @@ def needs_failure(condition: Condition) -> bool:
     return field in _OF_FAILURES and (how, values) != ("logged", (False,))
 
 
+def meta_path(field: str) -> list[str]:
+    return field.removeprefix("meta.").split(".")
+
+
+@cache
 def getter(field: str) -> Callable[[Facts], Any]:
     if field in FIELDS:
         return operator.attrgetter(field)
-    first, *deeper = field.removeprefix("meta.").split(".")
+    first, *deeper = meta_path(field)
 
     def from_meta(facts: Facts) -> Any:
         value = facts.meta.get(first)
@@ -113,15 +122,19 @@ class Compiler:
     """Turns conditions into functions. All patterns on `error` share one pass over its text."""
 
     def __init__(self) -> None:
-        self._error_patterns = PatternSet()
-        self._patterns_in = lru_cache(maxsize=256)(self._search_error)
+        self._error_patterns: list[str] = []
+        self._search: Callable[[bytes], list[int] | None] | None = None
+        self._compiled_test = cache(self._test)
+        self.patterns_in = lru_cache(maxsize=256)(self._search_error)
 
     def _search_error(self, error: str) -> frozenset[int]:
-        return frozenset(self._error_patterns.matching(error.encode()) or ())
+        self._search = self._search or any_of(self._error_patterns)
+        return frozenset(self._search(error.encode()) or ())
 
     def compile(self, condition: Condition) -> Predicate:
+        """Compile every condition before trying any: the patterns are joined at the first error."""
         if isinstance(condition, Test):
-            return self._test(condition)
+            return self._compiled_test(condition)
         parts = [self.compile(part) for part in condition.parts]
         if condition.kind == "not":
             every = _joined(parts, stop_at=False)
@@ -135,8 +148,9 @@ class Compiler:
             return lambda facts, _: (get(facts) is not None) is wanted
         if test.references:
             return _against_references(test)
-        if test.field == "error" and test.operator in TEXT_OPERATORS:
-            index, patterns_in = self._error_patterns.add(test.pattern), self._patterns_in
+        if test.searches_the_error:
+            index, patterns_in = len(self._error_patterns), self.patterns_in
+            self._error_patterns.append(test.pattern)
             return lambda facts, _: facts.error is not None and index in patterns_in(facts.error)
         holds = _relation(test.operator, test.values)
         return lambda facts, _: (value := get(facts)) is not None and holds(value)
@@ -190,10 +204,15 @@ def _relation(how: str, values: tuple[Any, ...]) -> Callable[[Any], bool]:
     if how == "quotes":
         return lambda value: any(quotes(str(value), str(other)) for other in values)
     if how in TEXT_OPERATORS:
-        patterns = PatternSet([text_pattern(how, values)])
-        return lambda value: any(patterns.matching((as_text(item) or "").encode()) for item in _each(value))
+        pattern = text_pattern(how, values)
+        return lambda value: any(_finder(pattern)((as_text(item) or "").encode()) for item in _each(value))
     equals = _equality(values)
     return equals if how == "is" else lambda value: not equals(value)
+
+
+@lru_cache(maxsize=1024)
+def _finder(pattern: str) -> Callable[[bytes], object]:
+    return any_of([pattern])  # several times faster than a search, which also works out where
 
 
 def _equality(values: tuple[Any, ...]) -> Callable[[Any], bool]:

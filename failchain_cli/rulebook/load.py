@@ -91,6 +91,7 @@ def load_rulebook(files: RuleFiles) -> Rulebook:
         categories={name: _category(entry) for name, entry in _by_id(files, "categories").items()},
         symptoms=symptoms,
         disabled=tuple(name for name in disabled if name in entries),
+        compiler=compiler,
     )
 
 

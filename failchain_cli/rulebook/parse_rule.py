@@ -101,21 +101,23 @@ def _link(entry: YamlMap, name: str, earlier: list[str], compiler: Compiler) -> 
         for key, names in (("unless", earlier), ("never", [*earlier, name]))
     )
     relative = [part for part in when.parts if any(ref.link in earlier for t in tests_in(part) for ref in t.references)]
-    own = [part for part in when.parts if part not in relative]
-    stages = next((p.values for p in own if isinstance(p, Test) and (p.field, p.operator) == ("stage", "is")), None)
+    own = Group("all", tuple(part for part in when.parts if part not in relative))
+    tests = [part for part in own.parts if isinstance(part, Test)]
+    stages = next((test.values for test in tests if (test.field, test.operator) == ("stage", "is")), None)
     if stages and not all(stage in vocabulary.STAGES for stage in stages):
         stages = None
     same = entry.get("same", [])
     return Link(
         name=name,
         when=when,
+        own=own,
         says=_text(entry, "says", [*earlier, name]),
         quote=_field(entry, "quote", entry.take("quote", str)) if "quote" in entry else None,
         times=entry.take("times", int, 1),
         same=tuple(_field(entry, "same", field) for field in (same if isinstance(same, list) else [same])),
         unless=unless,
         never=never,
-        fits=compiler.compile(Group("all", tuple(own))),
+        fits=compiler.compile(own),
         follows=compiler.compile(Group("all", tuple(relative))) if relative else None,
         is_cancelled_by=compiler.compile(unless) if unless else None,
         is_undone_by=compiler.compile(never) if never else None,

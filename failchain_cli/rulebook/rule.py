@@ -1,13 +1,13 @@
 """A rule, and the book that holds them all."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
 from failchain_cli.core.masking import Mask
 from failchain_cli.core.vocabulary import Confidence, Outcome, Owner, Recovery
-from failchain_cli.rulebook.conditions import Condition, Predicate
+from failchain_cli.rulebook.conditions import Compiler, Condition, Predicate
 
 Role = Literal["root", "ending", "aggravator", "sign", "benign", "gap"]
 
@@ -18,6 +18,7 @@ class Link:
 
     name: str
     when: Condition
+    own: Condition  # the part of `when` that names no other link, so that it is tested once for each step
     says: str | None
     quote: str | None  # the field to quote as evidence
     times: int
@@ -25,7 +26,7 @@ class Link:
     unless: Condition | None  # no such step between the link before and this one
     never: Condition | None  # no such step after this one
 
-    # Compiled. `fits` is the part of `when` that names no other link, so that it is tested once for each step.
+    # Compiled: `own`, the rest of `when`, `unless` and `never`.
     fits: Predicate
     follows: Predicate | None
     is_cancelled_by: Predicate | None
@@ -89,8 +90,8 @@ class Rulebook:
     rules: dict[str, Rule]  # the highest priority first
     categories: dict[str, Category]
     symptoms: dict[str, Symptom]
-    disabled: tuple[str, ...] = ()
-    classified: dict[Any, Any] = field(default_factory=dict)  # diagnosis remembers each distinct error here
+    disabled: tuple[str, ...]
+    compiler: Compiler
 
     @cached_property
     def classifiers(self) -> list[Rule]:
