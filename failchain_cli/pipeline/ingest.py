@@ -10,7 +10,7 @@ from typing import Any
 from failchain_cli.core import limits
 from failchain_cli.core.jsontext import dump
 from failchain_cli.pipeline.jobs import HowToRead, Spooled, read_chunk
-from failchain_cli.pipeline.locate import Located, Locator
+from failchain_cli.pipeline.locate import Located, Locator, known_sources
 from failchain_cli.pipeline.progress import Progress
 from failchain_cli.pipeline.workers import Workers
 from failchain_cli.read.files.chunks import Chunk, Mark, split
@@ -55,7 +55,7 @@ class _Ingest:
     def run(self, logs: Sequence[LogFile]) -> Ingested:
         how = self._how
         options = blake2b(repr((how.options, how.masks)).encode(), digest_size=8).hexdigest()
-        locator = Locator(sources.load_sources(self._store), options, how.options.encoding, how.seed)
+        locator = Locator(known_sources(self._store), options, how.options.encoding, how.seed)
         unchanged = {log: source for log in logs if (source := locator.unchanged(log))}
         self._result.sources = [source.id for source in unchanged.values()]
 

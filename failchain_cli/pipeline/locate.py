@@ -10,7 +10,9 @@ from xxhash import xxh3_64_intdigest
 from failchain_cli.read.files.chunks import Mark, begins_as_before
 from failchain_cli.read.files.content import Content, UnreadableFileError
 from failchain_cli.read.files.find import LogFile
-from failchain_cli.store.sources import Source
+from failchain_cli.store.database import Store
+from failchain_cli.store.rewrites import STREAM_HEAD
+from failchain_cli.store.sources import Source, load_sources, save_sources
 
 _HEAD_BYTES = 1024
 
@@ -24,68 +26,85 @@ class Located:
     moved: bool = False
 
 
-def stamp_of(log: LogFile) -> str | None:
-    if log.path is None or log.is_stream:
-        return None
-    stat = log.path.stat()
-    return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
+def known_sources(store: Store) -> list[Source]:
+    """The store's sources, once it has noted which of their files are gone."""
+    sources = load_sources(store)
+    files = (source for source in sources if source.is_current and source.head != STREAM_HEAD)
+    if gone := [source for source in files if not _stamp_of(LogFile(Path(source.path), named=False))]:
+        for source in gone:
+            source.is_current = False
+        with store.transaction():
+            save_sources(store, gone)
+    return sources
+
+
+def _stamp_of(log: LogFile) -> str | None:
+    stat = log.stat()
+    return stat and f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
+
+
+def _beginning_of(source: Source) -> tuple[int, int]:
+    """The length and digest of as much of a source's head as has been read."""
+    return (source.mark.length, source.mark.digest) if source.mark.length < _HEAD_BYTES else (_HEAD_BYTES, source.head)
 
 
 class Locator:
     def __init__(self, sources: list[Source], options: str, encoding: str, seed: int) -> None:
         self._options, self._encoding, self._seed = options, encoding, seed
         self._at_path = {source.path: source for source in sources if source.is_current}
-        self._by_head = defaultdict(list)
+        self._by_beginning = defaultdict(list)
         for source in sources:
-            self._by_head[source.head].append(source)
+            self._by_beginning[_beginning_of(source)].append(source)
+        self._head_lengths = sorted({length for length, _ in self._by_beginning} - {0}, reverse=True)
+        self._left: dict[int, bool] = {}
         self._last_id = max((source.id for source in sources), default=0)
 
     def unchanged(self, log: LogFile) -> Source | None:
         source = self._at_path.get(log.name)
-        return (
-            source
-            if source and source.stamp and (source.stamp, source.options) == (stamp_of(log), self._options)
-            else None
-        )
+        if source and source.stamp and (source.stamp, source.options) == (_stamp_of(log), self._options):
+            return source
+        return None
 
     def locate(self, log: LogFile) -> Located:
-        stamp, here = stamp_of(log), self._at_path.get(log.name)
-        head = 0 if log.is_stream else self._head(log)
-        known = None if log.is_stream else self._known(log, here, head, stamp)
+        stamp, here = _stamp_of(log), self._at_path.get(log.name)
+        known, head_digest = None, STREAM_HEAD
+        if stamp:
+            head = next(iter(Content(log, self._encoding)), b"")[:_HEAD_BYTES]
+            head_digest = xxh3_64_intdigest(head, self._seed)
+            known = here if here and (here.stamp == stamp or self._holds(log, here)) else self._moved_to(log, head)
         replaces = replace(here, is_current=False) if here and here is not known else None
         if known is None:
-            self._last_id += 1
-            modified = (
-                datetime.fromtimestamp(log.path.stat().st_mtime, UTC) if log.path and stamp else datetime.now(UTC)
-            )
-            source = Source(
-                self._last_id, log.name, True, None, self._options, head, Mark(), modified.replace(tzinfo=None)
-            )
-            return Located(source, stamp, replaces, is_new=True)
-        self._by_head[known.head].remove(known)
+            return Located(self._new_source(log, head_digest), stamp, replaces, is_new=True)
+        self._by_beginning[_beginning_of(known)].remove(known)
         if self._at_path.get(known.path) is known:
             del self._at_path[known.path]
         # Read in another way, or under other masks, its lines give other steps.
         mark = known.mark if known.options == self._options else Mark()
-        source = replace(known, path=log.name, is_current=True, stamp=None, options=self._options, head=head, mark=mark)
+        source = Source(known.id, log.name, True, None, self._options, head_digest, mark, known.first_modified)
         return Located(source, stamp, replaces, moved=known.path != log.name)
 
-    def _known(self, log: LogFile, here: Source | None, head: int, stamp: str | None) -> Source | None:
-        if here and (here.stamp == stamp or self._holds(log, here)):
-            return here
-        elsewhere = (source for source in self._by_head[head] if source is not here and self._has_left(source))
-        return next((source for source in elsewhere if self._holds(log, source)), None)
+    def _new_source(self, log: LogFile, head: int) -> Source:
+        self._last_id += 1
+        modified = datetime.fromtimestamp(stat.st_mtime, UTC) if (stat := log.stat()) else datetime.now(UTC)
+        return Source(self._last_id, log.name, True, None, self._options, head, Mark(), modified.replace(tzinfo=None))
+
+    def _moved_to(self, log: LogFile, head: bytes) -> Source | None:
+        for length in self._head_lengths:
+            for source in self._by_beginning.get((length, xxh3_64_intdigest(head[:length], self._seed)), ()):
+                if self._has_left(source) and self._holds(log, source):
+                    return source
+        return None
 
     def _holds(self, log: LogFile, source: Source) -> bool:
         return begins_as_before(Content(log, self._encoding), source.mark, self._seed)
 
     def _has_left(self, source: Source) -> bool:
         """Whether a source's content is no longer at its path. If it still is, another file with it is a copy."""
-        old = LogFile(Path(source.path), named=False)
-        try:
-            return not source.is_current or old.is_stream or self._head(old) != source.head
-        except UnreadableFileError:
-            return True
-
-    def _head(self, log: LogFile) -> int:
-        return xxh3_64_intdigest(next(iter(Content(log, self._encoding)), b"")[:_HEAD_BYTES], self._seed)
+        if source.id not in self._left:
+            old = LogFile(Path(source.path), named=False)
+            stamp = _stamp_of(old) if source.is_current else None
+            try:
+                self._left[source.id] = not stamp or (stamp != source.stamp and not self._holds(old, source))
+            except UnreadableFileError:
+                self._left[source.id] = True
+        return self._left[source.id]

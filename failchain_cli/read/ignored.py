@@ -15,19 +15,20 @@ _MOST_TRIALS = 1000
 _DEEPEST = 8
 _NONSENSE = "\0"
 
+_Path = tuple[str, ...]
 _Place = tuple[Record, str]  # a map, and one of its keys
 
 
-def ignored_fields(examples: Sequence[tuple[Reader, Record]], options: ReadOptions) -> list[str]:
-    """The paths, written as in a mapping, whose values change no step of these records."""
+def ignored_fields(examples: Sequence[tuple[Reader, Record]], options: ReadOptions) -> dict[str, list[str]]:
+    """The fields whose values change no step of these records, under the path that holds them ("" at the top)."""
     sample, size = [], 0
     for reader, record in examples:
         if size < _SAMPLE_BYTES:
             sample.append((reader, record))
             size += len(encode(record))
     expected = _read(sample, options)
-    ignored = []
-    waiting = deque(_fields("", [record for _, record in sample]).items())
+    ignored = defaultdict(list)
+    waiting = deque(_fields((), [record for _, record in sample]).items())
     for _ in range(min(_MOST_TRIALS, _REREAD_BYTES // max(size, 1))):
         if not waiting:
             break
@@ -37,10 +38,10 @@ def ignored_fields(examples: Sequence[tuple[Reader, Record]], options: ReadOptio
         matters = _read(sample, options) != expected
         _put(places, values)
         if not matters:
-            ignored.append(path)
-        elif path.count(".") < _DEEPEST:
-            waiting += _fields(f"{path}.", values).items()
-    return sorted(ignored)
+            ignored[".".join(path[:-1])].append(path[-1])
+        elif len(path) < _DEEPEST:
+            waiting += _fields(path, values).items()
+    return {parent: sorted(names) for parent, names in ignored.items()}
 
 
 def _read(sample: Sequence[tuple[Reader, Record]], options: ReadOptions) -> list[bytes]:
@@ -59,12 +60,12 @@ def _put(places: Sequence[_Place], values: Sequence[Any]) -> None:
         holder[key] = value
 
 
-def _fields(prefix: str, values: Sequence[Any]) -> dict[str, list[_Place]]:
+def _fields(parent: _Path, values: Sequence[Any]) -> dict[_Path, list[_Place]]:
     """Where each field of these maps, or lists of maps, has a value."""
     found = defaultdict(list)
     for name, (holder, key) in (field for value in values for field in _fields_of(value)):
         if holder[key] not in (None, "", [], {}):
-            found[prefix + name].append((holder, key))
+            found[(*parent, name)].append((holder, key))
     return found
 
 

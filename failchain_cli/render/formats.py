@@ -45,13 +45,11 @@ def _rows(file: FileFormat) -> list[tuple[str, str]]:
     return [(label, text) for label, text in rows if text]
 
 
-def _by_parent(paths: Sequence[str]) -> list[str]:
-    groups: dict[str, list[str]] = {}
-    for path in paths:
-        parent, _, name = path.rpartition(".")
-        groups.setdefault(parent, []).append(name)
-    lines = [f"in {parent}: {_listed(names)}" if parent else _listed(names) for parent, names in sorted(groups.items())]
-    return lines[:_MOST_GROUPS] + ["and more; --format json lists them all"] * (len(lines) > _MOST_GROUPS)
+def _by_parent(ignored: Mapping[str, Sequence[str]]) -> list[str]:
+    lines = [f"in {parent}: {_listed(names)}" if parent else _listed(names) for parent, names in ignored.items()]
+    if len(lines) > _MOST_GROUPS:
+        lines[_MOST_GROUPS:] = ["and more, which --format json lists"]
+    return [*lines, "(in the first records they change no step: unknown, said twice, or a default)"] if lines else []
 
 
 def _listed(words: Iterable[str]) -> str:

@@ -36,7 +36,7 @@ class FileFormat:
     stages: dict[str, int]
     fields_found: dict[str, int]  # steps that have each
     fields_missing: list[str]
-    fields_ignored: list[str]  # in the first records
+    fields_ignored: dict[str, list[str]]  # in the first records, by the path that holds them
     skipped_lines: int
     skipped: list[SkippedFor]
     cut_short: bool
@@ -70,6 +70,7 @@ def file_format(log: LogFile, options: ReadOptions, masker: Masker) -> FileForma
         for line, reason in reading.skipped:
             reason = masker.text(reason)
             tally.skipped.setdefault(reason, SkippedFor(reason, line)).lines += 1
+    ignored = ignored_fields(examples, options)
     found = {name: tally.fields[name] for name in _FIELDS if name in tally.fields}
     return FileFormat(
         file=log.name,
@@ -80,7 +81,7 @@ def file_format(log: LogFile, options: ReadOptions, masker: Masker) -> FileForma
         stages=_commonest(tally.stages, masker),
         fields_found=found | {f"meta.{key}": count for key, count in _commonest(tally.meta, masker).items()},
         fields_missing=[name for name in _FIELDS if name not in found],
-        fields_ignored=[masker.text(path) for path in ignored_fields(examples, options)],
+        fields_ignored={masker.text(parent): list(map(masker.text, names)) for parent, names in ignored.items()},
         skipped_lines=sum(skipped.lines for skipped in tally.skipped.values()),
         skipped=sorted(tally.skipped.values(), key=lambda skipped: -skipped.lines)[:_MOST_REASONS],
         cut_short=content.cut_short,

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from failchain_cli.read.files.chunks import Mark
 from failchain_cli.store.database import Store
+from failchain_cli.store.rewrites import forget_lines
 
 
 @dataclass
@@ -37,6 +38,13 @@ def save_sources(store: Store, sources: Collection[Source]) -> None:
     store.execute("DELETE FROM sources WHERE id IN (SELECT unnest(?::INTEGER[]))", [[source.id for source in sources]])
     rows = [(*row[:6], *row[6], row[7]) for row in map(astuple, sources)]
     _insert(store, "sources", rows)
+    if gone := [source.id for source in sources if not source.is_current]:
+        # Evidence is to name a file that still holds the line, where there is one.
+        store.execute(
+            """INSERT INTO pending SELECT trace_id FROM summaries SEMI JOIN copies USING (trace_id)
+               WHERE list_has_any(sources, ?::INTEGER[])""",
+            [gone],
+        )
 
 
 def save_skipped(store: Store, rows: Sequence[tuple[int, int, int, str]]) -> None:
@@ -57,8 +65,8 @@ def take_back(store: Store, source: int, from_line: int) -> None:
     """Forget a source's lines from this one on, because they are about to be read again."""
     where = f"source = {source:d} AND line >= {from_line:d}"
     store.execute(f"INSERT INTO pending SELECT DISTINCT trace_id FROM records WHERE {where}")
-    for table in ("records", "copies", "skipped"):
-        store.execute(f"DELETE FROM {table} WHERE {where}")
+    store.execute(f"DELETE FROM skipped WHERE {where}")
+    forget_lines(store, where)
 
 
 def mark_chains_pending(store: Store, source: int) -> None:

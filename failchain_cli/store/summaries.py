@@ -7,6 +7,7 @@ from failchain_cli.core import limits
 from failchain_cli.core.jsontext import dump
 from failchain_cli.store.database import Store, quoted
 from failchain_cli.store.records import drop_copies, read_spool
+from failchain_cli.store.rewrites import follow_files
 from failchain_cli.store.triage import Triage
 
 _LABELS = ("user_id", "session_id", "task_type", "batch_id", "agent", "release", "prompt_template")
@@ -35,6 +36,7 @@ def summarise(store: Store, triage: Triage, steps_in_a_bucket: int, *, diagnose_
            SEMI JOIN taken USING (trace_id) GROUP BY trace_id HAVING min(source) < max(source)"""
     )
     if store.value("SELECT count(*) FROM spread"):
+        follow_files(store, "spread")
         drop_copies(store, "spread")
     shape = dump(dict.fromkeys(sorted({*_SUMMARY_KEYS, *triage.meta_keys}), "VARCHAR"))
     store.execute(

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from stat import S_ISREG
 
 from failchain_cli.core.errors import FailchainError
 
@@ -23,10 +24,17 @@ class LogFile:
     def name(self) -> str:
         return os.fsencode(self.path).decode(errors="replace") if self.path else STDIN
 
+    def stat(self) -> os.stat_result | None:
+        """None for a stream, which can be read only once, and for a file that was rotated away a moment ago."""
+        try:
+            stat = self.path.stat() if self.path else None
+        except OSError:
+            return None
+        return stat if stat and S_ISREG(stat.st_mode) else None
+
     @property
     def is_stream(self) -> bool:
-        """Whether it can be read only once."""
-        return self.path is None or not self.path.is_file()
+        return self.stat() is None
 
 
 def find_logs(arguments: Sequence[str]) -> list[LogFile]:
