@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
 
 from failchain_cli.chains.assemble import assemble
 from failchain_cli.chains.calls import Offered, offered_in
 from failchain_cli.chains.facts import Facts
+from failchain_cli.chains.facts.fields import cached
 from failchain_cli.core.step import Step
 
 _CALLERS = frozenset({"tool_execute", "retrieval", "model_output", "memory"})
@@ -70,12 +70,12 @@ class Chain:
             heard.update((content, (call, content)))
         return redundant
 
-    @cached_property
+    @cached
     def offered(self) -> Offered:
         """Every tool that any step says was on offer."""
         return {name: schema for node in self.steps for name, schema in offered_in(node.meta.get("tools")).items()}
 
-    @cached_property
+    @cached
     def answer(self) -> Facts | None:
         """What the user was given: the final output, or else a last model reply that nothing acted on."""
         for node in reversed(self.steps):
@@ -88,11 +88,11 @@ class Chain:
                 return None
         return None
 
-    @cached_property
+    @cached
     def result_bytes(self) -> int:
         return sum(node.output_bytes or 0 for stage in ("tool_execute", "retrieval") for node in self.by_stage[stage])
 
-    @cached_property
+    @cached
     def sources(self) -> str | None:
         """All that the run was told or looked up. None when the log leaves out too much of that to judge an answer."""
         told = [node for node in self.steps if node.stage not in ("final_output", "agent") or node.children]
@@ -108,7 +108,7 @@ class Chain:
         taken = [node.input for node in told if node.stage != "parse_result"]
         return "\n".join(filter(None, [*given, *taken, *(node.error for node in told), *(n.reply for n in results)]))
 
-    @cached_property
+    @cached
     def finished(self) -> bool:
         """Whether the log shows the whole run ending, so that what is not in it did not happen."""
         last = self.steps[-1]

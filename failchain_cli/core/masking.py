@@ -61,7 +61,7 @@ class Mask:
 
 
 def _first_group(found: Any) -> tuple[int, int]:
-    spans = (found.span(group) for group in (*range(1, found.re.groups + 1), 0))
+    spans: list[tuple[int, int]] = [found.span(group) for group in (*range(1, found.re.groups + 1), 0)]
     return next(span for span in spans if span[0] >= 0)
 
 

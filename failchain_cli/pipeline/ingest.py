@@ -95,10 +95,8 @@ class _Ingest:
                 for number, (chunk, is_last) in enumerate(_with_last(self._chunks(log, content, located.source.mark))):
                     if log in self._result.refused:
                         break
-                    if (
-                        (new_bytes := new_bytes + len(chunk.data)) >= PARALLEL_BYTES
-                        or (total > 8 * PARALLEL_BYTES
-                        and located.is_new)
+                    if (new_bytes := new_bytes + len(chunk.data)) >= PARALLEL_BYTES or (
+                        total > 8 * PARALLEL_BYTES and located.is_new
                     ):
                         self._workers.start()
                     piece = _Piece(log, located, chunk.mark, next(self._spools), number == 0, is_last)

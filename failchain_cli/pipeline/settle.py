@@ -41,9 +41,8 @@ def settle(
             for _, steps in workers.run(diagnose_bucket, jobs):
                 progress.advance("diagnosing", done := done + steps, total)
             if oversized := summaries.oversized_chains(store):
-                progress.warn(
-                    f"not diagnosed, being over the limit of {limits.STEPS_IN_A_CHAIN:,} steps: {', '.join(oversized[:5])}"
-                )
+                names = ", ".join(oversized[:5])
+                progress.warn(f"not diagnosed, being over the limit of {limits.STEPS_IN_A_CHAIN:,} steps: {names}")
                 spools.append(folder / "refusals.jsonl")
                 write_results(list(map(refusal_of, oversized)), spools[-1])
             summaries.save_results(store, spools)

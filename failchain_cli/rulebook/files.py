@@ -70,6 +70,6 @@ def read_text(path: Path) -> str:
 
 def fingerprint(files: RuleFiles) -> str:
     """Changes whenever a verdict could: with the rules, or with the code that applies them."""
-    code = sorted(path for folder in ("chains", "rulebook", "diagnose") for path in (_PACKAGE / folder).glob("*.py"))
+    code = sorted(path for folder in ("chains", "rulebook", "diagnose") for path in (_PACKAGE / folder).rglob("*.py"))
     texts = [file.text.encode() for file in files] + [path.read_bytes() for path in code]
     return blake2b(b"\0".join(texts), digest_size=8).hexdigest()

@@ -17,7 +17,10 @@ MIGRATIONS = (
 
     CREATE TABLE records (
         trace_id VARCHAR NOT NULL, step_id VARCHAR, parent_id VARCHAR, ts TIMESTAMP, duration_ms DOUBLE,
-        stage VARCHAR, name VARCHAR, status VARCHAR, input VARCHAR, output VARCHAR, error VARCHAR, meta JSON,
+        stage VARCHAR, name VARCHAR, status VARCHAR,
+        -- Left to choose, DuckDB tries every method on these, and takes longer to make a larger file.
+        input VARCHAR USING COMPRESSION zstd, output VARCHAR USING COMPRESSION zstd,
+        error VARCHAR USING COMPRESSION zstd, meta JSON USING COMPRESSION zstd,
         form VARCHAR NOT NULL, source INTEGER NOT NULL, line BIGINT NOT NULL, part INTEGER NOT NULL,
         digest UBIGINT NOT NULL
     );

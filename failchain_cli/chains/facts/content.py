@@ -1,0 +1,69 @@
+"""What a step took and gave."""
+
+from failchain_cli.chains import payloads
+from failchain_cli.chains.facts.fields import cached, field
+from failchain_cli.chains.facts.place import PlaceFacts
+from failchain_cli.core.jsontext import as_text
+
+
+class ContentFacts(PlaceFacts):
+    @cached
+    def is_whole(self) -> bool:
+        """Whether the input and output are all there, so that their syntax means something."""
+        if "shortened" in self.meta:
+            return not self.meta["shortened"]
+        return "input_bytes" not in self.meta and "output_bytes" not in self.meta
+
+    @field
+    def same_input(self) -> str | None:
+        """Equal for equal inputs, even masked or shortened ones. Not logged when that cannot be told."""
+        whole = not self.meta.get("shortened", "input_bytes" in self.meta)
+        return as_text(self.meta.get("input_digest")) or (self.input if whole else None)
+
+    @field
+    def reply(self) -> str | None:
+        """What the service answered: `response_body`, or the output of a dependency call."""
+        return as_text(self.meta.get("response_body", self.output if self.stage == "dependency_call" else None))
+
+    @field
+    def reply_keys(self) -> tuple[str, ...] | None:
+        """The keys in the reply, or else in the output, at any depth."""
+        return payloads.keys_in(text) if (text := self.reply or self.output) else None
+
+    @field
+    def null_keys(self) -> tuple[str, ...] | None:
+        """Those of them that are null."""
+        return payloads.null_keys_in(text) if (text := self.reply or self.output) else None
+
+    @field
+    def has_reply(self) -> bool:
+        """Whether a reply is logged on this step, or on a service call inside it."""
+        return any(node.reply is not None for node in (self, *self.children))
+
+    @field
+    def result_flags(self) -> tuple[str, ...] | None:
+        """The top level of an output that is a JSON object, as `key=value` texts. Empty values are left out."""
+        return payloads.flags_in(self.output) if self.output else None
+
+    @field
+    def has_tool_content(self) -> bool:
+        """Whether any tool of the run has its input or output logged."""
+        return any(node.same_input or node.output for node in self.chain.by_stage["tool_execute"])
+
+    @field
+    def output_bytes(self) -> int | None:
+        """The size of the output, before any shortening."""
+        size = self.meta.get("output_bytes")
+        return size if type(size) is int else None if self.output is None else len(self.output.encode())
+
+    @field
+    def share_of_results(self) -> float | None:
+        """Its share, from 0 to 1, of all the bytes that the run's tools returned."""
+        return self.output_bytes / self.chain.result_bytes if self.output_bytes and self.chain.result_bytes else None
+
+    @field
+    def unsupported(self) -> tuple[str, ...] | None:
+        """The ids, dates and amounts in an answer that no input or result of the run holds."""
+        if not self.is_answer or not self.output or (sources := self.chain.sources) is None:
+            return None
+        return tuple(dict.fromkeys(payloads.unsupported_specifics(self.output, sources)))

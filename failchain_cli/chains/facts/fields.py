@@ -1,0 +1,39 @@
+"""The register of fields, and the decorator that adds a derived one to it."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+
+# Every field with its meaning. Derived fields add themselves; known meta keys are fields too.
+FIELDS = {
+    "step_id": "The step's id.",
+    "stage": "The stage.",
+    "name": "The tool, model or service.",
+    "status": "The status as logged.",
+    "duration_ms": "How long the step took.",
+    "input": "The input, as text.",
+    "output": "The output, as text.",
+    "failed": "Whether it has an error or an HTTP error status, after `sign` and `benign` rules have spoken.",
+    "round": "How many model calls had finished. A call and all that it set off share a round.",
+    "category": "The category of a failed step's error, by the one-step rules. Not for those rules themselves.",
+    "recovery": "The recovery that goes with that category.",
+    "repaired": "Whether the call that failed here later succeeded.",
+    "unresolved": "Whether the run neither repaired this failure nor went on to succeed with another tool.",
+}
+
+
+class cached(Generic[T]):  # noqa: N801
+    """functools.cached_property without its lock, which costs more than most of these fields."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self.compute = compute
+
+    def __get__(self, facts: object, owner: type) -> T:
+        value = facts.__dict__[self.compute.__name__] = self.compute(facts)
+        return value
+
+
+def field(compute: Callable[[Any], T]) -> cached[T]:
+    FIELDS[compute.__name__] = " ".join((compute.__doc__ or "").split())
+    return cached(compute)

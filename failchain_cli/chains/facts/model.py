@@ -1,0 +1,97 @@
+"""What a model wrote, and whether it fits the tools that it was offered."""
+
+from failchain_cli.chains import payloads
+from failchain_cli.chains.calls import Call, CallFault, Offered, calls_in, fault_in, offered_in
+from failchain_cli.chains.facts.content import ContentFacts
+from failchain_cli.chains.facts.fields import cached, field
+from failchain_cli.core.jsontext import structure
+
+
+class ModelFacts(ContentFacts):
+    @cached
+    def calls(self) -> list[Call]:
+        return calls_in(self.meta.get("tool_calls"))
+
+    @field
+    def written(self) -> str | None:
+        """What a model wrote: its tool calls, or else its text."""
+        return "; ".join(f"{call.name}({call.arguments or ''})" for call in self.calls) or self.output
+
+    @field
+    def json_state(self) -> str | None:
+        """Of the text that a parser was given or a model wrote: valid, wrapped (in a fence or prose), cut or broken."""
+        if self.stage == "model_output":
+            texts = [call.arguments for call in self.calls if call.arguments] or [self.output or ""]
+        elif self.input is None and self.stage == "parse_result" and self.decision:
+            return self.decision.json_state
+        else:
+            texts = [self.input or ""]
+        states = [payloads.json_state(text) for text in texts if text and self.is_whole]
+        return next((state for state in states if state != "valid"), states[0] if states else None)
+
+    @field
+    def hit_output_limit(self) -> bool | None:
+        """Whether a model stopped at its output limit: by its finish reason, or else by its token count."""
+        if reason := self.meta.get("finish_reason"):
+            return bool(reason == "length")
+        used, limit = self.meta.get("tokens_out"), self.meta.get("max_tokens")
+        return used >= limit > 0 if type(used) is int and type(limit) is int else None
+
+    @cached
+    def offered(self) -> Offered:
+        return (self.decision and offered_in(self.decision.meta.get("tools"))) or self.chain.offered
+
+    @cached
+    def faulty_call(self) -> CallFault | None:
+        decision, offered = self.decision, self.offered
+        if self.stage in ("tool_execute", "tool_dispatch"):
+            calls = [call for call in (decision.calls if decision else ()) if call.name == self.name]
+            calls = [call for call in calls if call.id and call.id == self.meta.get("call_id")] or calls
+            if verbatim := len(calls) == 1 and bool(calls[0].arguments):
+                call = calls[0]
+            else:
+                call = Call(None, self.name, self.input if self.is_whole else None)
+            return fault_in(call, offered, structure(self.meta.get("schema")), verbatim=verbatim)
+        if decision is not self:
+            return decision.faulty_call if decision else None
+        faults = (fault_in(call, offered, None, verbatim=True) for call in self._calls_without(failed=False))
+        return next(filter(None, faults), None)
+
+    def _calls_without(self, *, failed: bool | None) -> list[Call]:
+        """This model step's calls that no step of its round ran, or with `failed=False` ran successfully."""
+        ran = [node for node in self.chain.rounds[self.round][1:] if failed is None or node.failed == failed]
+        if any(node.stage in ("handoff", "final_output", "human_review") for node in ran):
+            return []
+        names = {node.name for node in ran if node.stage in ("tool_execute", "retrieval")}
+        return [call for call in self.calls if call.name not in names]
+
+    @field
+    def call_fault(self) -> str | None:
+        """How the call behind this step misses the offered tools: unknown_tool, invalid_json, unknown_field,
+        missing_field or type_mismatch."""
+        return self.faulty_call.kind if self.faulty_call else None
+
+    @field
+    def call_problem(self) -> str | None:
+        """That fault in words."""
+        return self.faulty_call.problem if self.faulty_call else None
+
+    @field
+    def was_offered(self) -> bool | None:
+        """Whether this step's tool is among those offered to the model."""
+        return self.name in self.offered if self.offered and self.name else None
+
+    @field
+    def fits_schema(self) -> bool | None:
+        """Whether this tool's arguments fit its schema, where both were logged."""
+        has_schema = self.meta.get("schema") or self.offered.get(self.name or "")
+        has_arguments = self.input or (self.decision and self.decision.calls)
+        return self.faulty_call is None if has_schema and has_arguments else None
+
+    @field
+    def dropped_call(self) -> str | None:
+        """The tool that the last model call of a finished run asked for, when no tool ran after it."""
+        if not self.calls or self.round < len(self.chain.rounds) - 1 or not self.chain.finished:
+            return None
+        dropped = self._calls_without(failed=None)
+        return dropped[0].name or "a tool" if len(dropped) == len(self.calls) else None

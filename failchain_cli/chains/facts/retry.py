@@ -1,0 +1,65 @@
+"""How a step relates to other tries of the same call."""
+
+from typing import TYPE_CHECKING
+
+from failchain_cli.chains.facts.content import ContentFacts
+from failchain_cli.chains.facts.fields import cached, field
+
+if TYPE_CHECKING:
+    from failchain_cli.chains.facts import Facts
+
+_NEARBY = 50  # steps searched for an earlier try or a twin, which keeps a long chain linear
+
+
+class RetryFacts(ContentFacts):
+    @cached
+    def siblings(self) -> "list[Facts]":
+        """The nearby steps of the same stage and name."""
+        nearby = self.chain.steps[max(self.order - _NEARBY, 0) : self.order + _NEARBY]
+        return [node for node in nearby if node.stage == self.stage and node.name == self.name]
+
+    @cached
+    def previous_try(self) -> "Facts | None":
+        for node in reversed(self.siblings):
+            if node.order < self.order and node.same_input == self.same_input:
+                is_retry = self.same_input is not None or self.stage == "model_output" or "attempt" in self.meta
+                return node if node.failed and is_retry else None
+        return None
+
+    @field
+    def retry_of(self) -> str | None:
+        """The id of the failed step that this one repeats with the same input."""
+        return self.previous_try.step_id if self.previous_try else None
+
+    @field
+    def retries_so_far(self) -> int | None:
+        """Its `attempt` less one."""
+        attempt = self.meta.get("attempt")
+        return attempt - 1 if type(attempt) is int else None
+
+    @field
+    def waited_ms(self) -> float | None:
+        """The pause between that step's end and this one's start."""
+        before = self.previous_try
+        if not before or not before.end or not self.start or before.duration_ms is None:
+            return None
+        return (self.start - before.end) / 1000 if self.start >= before.end else None
+
+    @field
+    def retry_after_ms(self) -> float | None:
+        """The wait that the service asked for: `retry_after_ms`, or a `Retry-After` header in seconds."""
+        if isinstance(logged := self.meta.get("retry_after_ms"), int | float):
+            return logged
+        headers = self.meta.get("headers")
+        by_name = {name.lower(): str(value) for name, value in headers.items()} if isinstance(headers, dict) else {}
+        seconds = by_name.get("retry-after", "")
+        return float(seconds) * 1000 if seconds.replace(".", "", 1).isdecimal() else None
+
+    @field
+    def copies_in_flight(self) -> int | None:
+        """How many sends of this very message, by `message_id` or by input, overlapped it in time."""
+        message = self.meta.get("message_id") or self.same_input
+        if not message or not self.start or not self.end:
+            return None
+        copies = [node for node in self.siblings if (node.meta.get("message_id") or node.same_input) == message]
+        return sum(1 for node in copies if node.start and node.start < self.end and self.start < (node.end or 0))
