@@ -41,7 +41,9 @@ def rate_above(limit: float | None, failures: int, chains: int) -> list[str]:
     return [f"the failure rate is {failures / chains:.4g} ({failures:,} of {chains:,}), above --fail-above {limit:g}"]
 
 
-def arrivals(clusters: Sequence["Cluster"]) -> list[str]:
+def arrivals(clusters: Sequence["Cluster"], chains: int) -> list[str]:
+    if not chains:
+        tell("warning: --fail-on-new had no runs to judge")
     reasons = [f"cluster {c.id} is {c.state}: {c.title}" for c in clusters if c.state in ("new", "regressed")]
     hidden = len(reasons[_CLUSTERS_NAMED:])
     return reasons[:_CLUSTERS_NAMED] + [f"{hidden:,} more are new or regressed"] * bool(hidden)

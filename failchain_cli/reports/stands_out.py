@@ -70,8 +70,10 @@ def what_stands_out(store: Store, window: Window) -> dict[str, list[StandsOut]]:
     comparisons = sum(testable[name] for (_, name), tally in groups.items() if tally.logged >= _FEWEST_RUNS)
     found: dict[str, list[StandsOut]] = defaultdict(list)
     for (group, name), tally in groups.items():
-        excesses = sorted(_excesses(name, tally, everyone[name], _LEVEL / max(comparisons, 1)), key=_most_striking)
-        found[group] += excesses[:1] if name == _CONTEXT else excesses  # its values hold one another
+        excesses = list(_excesses(name, tally, everyone[name], _LEVEL / max(comparisons, 1)))
+        if name == _CONTEXT and excesses:  # its sizes hold one another, so keep the largest of those that tell most
+            excesses = [max(reversed(excesses), key=lambda entry: entry.share - entry.baseline)]
+        found[group] += excesses
     return {group: sorted(entries, key=_most_striking) for group, entries in found.items()}
 
 
