@@ -80,10 +80,10 @@ class Chain:
         """What the user was given: the final output, or else a last model reply that nothing acted on."""
         for node in reversed(self.steps):
             if node.stage == "final_output":
-                return node if node.status != "error" else None
+                return None if node.status == "error" or node.failed else node
             if node.stage == "model_output":
                 asks_for_a_tool = node.calls or node.meta.get("finish_reason") == "tool_calls"
-                return None if node.status in ("error", "started") or asks_for_a_tool else node
+                return None if node.status in ("error", "started") or node.failed or asks_for_a_tool else node
             if node.stage in ("tool_execute", "tool_dispatch") and node.status != "skipped":
                 return None
         return None
