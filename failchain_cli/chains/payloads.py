@@ -15,7 +15,7 @@ _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
 _SPECIFIC = re.compile(
     rf"\b(?:\d{{1,2}}(?:st|nd|rd|th)? {_MONTH}|{_MONTH} \d{{1,2}})\b|\d{{1,2}}月\d{{1,2}}[日号]|\b\d{{1,2}}:\d\d\b"
     r"|[$€£¥] ?\d[\d,]{0,20}(?:\.\d{1,4})?|\b\d{1,9}\.\d{1,4}\b|\b\d{1,3} ?(?:%|°|元)"
-    r"|\b[A-Za-z]{0,8}-?\d[\w*-]{2,40}",
+    r"|\b[A-Za-z]{0,8}[-_]?\d[\w*-]{2,40}",
     re.ASCII,
 )
 _DIGITS = re.compile(r"\d+", re.ASCII)
