@@ -17,7 +17,11 @@ masks:
     pattern: '(?i)(?:password|passwd|secret|secret[_-]?(?:access[_-]?)?key|api[_-]?key|access[_-]?key|private[_-]?key|subscription[_-]?key|token|authorization|cookie|\bpwd|密码)\\*["'']?\s?[:=：]\s?(?:\\*"([^"\\\n]+)|\\*''([^''\\\n]+))'
 
   - id: secret-header
-    pattern: '(?i)authorization: ?(?:basic|digest|token|apikey) ([\w.~+/=-]{8,})|cookie: ?([\w.-]+=[^\n"''\\]+)'
+    pattern: '(?i)authorization: ?(?:basic|bearer|digest|token|apikey) ([\w.~+/=-]{8,})|cookie: ?([\w.-]+=[^\n"''\\]+)|(?:api-key|subscription-key|-token): ?([\w.~+/=-]{16,})'
+
+  - id: secret-header-pair
+    # How HTTP libraries print their headers: ('x-api-key', '...').
+    pattern: '(?i)[\[(]b?\\*["''](?:[\w-]*-)?(?:authorization|api-key|cookie|auth-token)\\*["''], ?b?\\*["'']([^"''\\\n]+)\\*["''][\])]'
 
   - id: bare-secret
     # After a colon only a value with a digit counts, so that "Invalid token: expired" still says why.
@@ -53,7 +57,7 @@ masks:
     keep: [4, 4]
 
   - id: mobile-number
-    pattern: '(?:\+?86)?1[3-9]\d{9}|1[3-9]\d[ -]\d{4}[ -]\d{4}'
+    pattern: '(?:\+?86)?1[3-9]\d{9}|1[3-9]\d[ -]\d{4}[ -]\d{4}|１[３-９][０-９]{9}'
     number: true
     keep: [3, 4]
 
