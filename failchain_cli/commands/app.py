@@ -1,7 +1,9 @@
 """The list of commands, and how the program ends."""
 
+import re
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -19,6 +21,7 @@ COMMANDS = {
     "cluster": "cluster.cluster",
     "list": "listing.list_chains",
     "ingest": "ingest.ingest",
+    "formats": "formats.formats",
     "repro": "repro.repro",
     "report": "report.report",
     "sql": "sql.sql",
@@ -39,6 +42,7 @@ _GROUPS = {
     "Example: failchain audit codes sample_logs",
     "rules": "List, read and test the rules, and ask why one fired or did not.\n\nExample: failchain rules list",
 }
+_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def build_app(first_word: str = "") -> typer.Typer:
@@ -78,10 +82,18 @@ def _failchain(
     """
 
 
+def _refuse_undecoded(arguments: list[str]) -> None:
+    """A file's name may be in any encoding. Other text cannot be compared with what the store holds."""
+    for argument in arguments:
+        if _UNDECODED_BYTE.search(argument) and not Path(argument).exists():
+            raise FailchainError(f"the argument '{argument}' is not UTF-8 text; check the terminal's encoding")
+
+
 def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]  # cron has no locale
     try:
+        _refuse_undecoded(sys.argv[1:])
         build_app(*sys.argv[1:2])(prog_name="failchain")
     except FailchainError as error:
         tell(str(error))

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+_MOST_CHOICES_LISTED = 50
+
 
 class FailchainError(Exception):
     """A wrong call or unusable input. The message is shown as it is, and the exit status is 2."""
@@ -17,4 +19,6 @@ def did_you_mean(word: object, valid: Iterable[str]) -> str:
     choices = sorted(valid)
     if nearest := get_close_matches(str(word), choices, n=1):
         return f"did you mean '{nearest[0]}'?"
+    if len(choices) > _MOST_CHOICES_LISTED:
+        return f"the nearest is '{get_close_matches(str(word), choices, n=1, cutoff=0)[0]}'"
     return f"choose from {', '.join(choices)}" if choices else "there is none to choose from"

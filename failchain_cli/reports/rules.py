@@ -61,8 +61,7 @@ def rule_named(name: str, rulebook: Rulebook) -> Rule:
     if name in rulebook.disabled:
         raise FailchainError(f"the rule '{name}' is disabled by your rule files")
     if name not in rulebook.rules:
-        hint = did_you_mean(name, rulebook.rules)
-        raise FailchainError(f"there is no rule '{name}'; {hint if len(hint) < 100 else 'see `failchain rules list`'}")
+        raise FailchainError(f"there is no rule '{name}'; {did_you_mean(name, rulebook.rules)}")
     return rulebook.rules[name]
 
 
