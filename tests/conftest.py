@@ -1,8 +1,12 @@
+import contextlib
+import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import settings
@@ -57,6 +61,44 @@ class Failchain:
         return path
 
 
+class FailchainInProcess(Failchain):
+    """The same entry point and a real store, without the cost of starting Python for each command."""
+
+    def __call__(self, *arguments, status=0, env=None):
+        from failchain_cli.__main__ import main
+
+        streams = {name: io.TextIOWrapper(io.BytesIO(), encoding="utf-8") for name in ("stdout", "stderr")}
+        with (
+            mock.patch.multiple(sys, argv=["failchain", *map(str, arguments)], excepthook=sys.excepthook, **streams),
+            mock.patch.dict(os.environ, {"FAILCHAIN_DB": str(self.db), **(env or {})}),
+            contextlib.chdir(self.folder),
+            pytest.raises(SystemExit) as ended,
+        ):
+            main()
+        stdout, stderr = (stream.detach().getvalue().decode() for stream in streams.values())
+        assert (ended.value.code or 0) == status, stderr
+        return subprocess.CompletedProcess(arguments, status, stdout, stderr)
+
+
 @pytest.fixture
 def failchain(tmp_path):
     return Failchain(tmp_path)
+
+
+@pytest.fixture
+def quick(tmp_path):
+    return FailchainInProcess(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def sample_store(tmp_path_factory):
+    command = Failchain(tmp_path_factory.mktemp("samples"))
+    command("ingest", ROOT / "sample_logs", env={"HOME": str(command.folder), "FAILCHAIN_NO_MASK": ""})
+    return command.db
+
+
+@pytest.fixture
+def samples(quick, sample_store):
+    """The command, on a store that already holds sample_logs."""
+    shutil.copy(sample_store, quick.db)
+    return quick
