@@ -71,7 +71,7 @@ def gather_runs(store: Store, scope: Scope, window: Window) -> None:
             SELECT trace_id, began, approximate, outcome, owner, phase,
                    models, tools, prompt_template, release, task_type, agent, context_tokens,
                    coalesce({selection}, false) AS selected,
-                   CASE WHEN selected AND {IS_FAILURE} THEN chains.cluster END AS cluster,
+                   CASE WHEN ({selection}) AND {IS_FAILURE} THEN chains.cluster END AS cluster,
                    (began < $start)::INTEGER + (began < $before)::INTEGER AS period,
                    (epoch_us(began) - epoch_us($start)) * {window.slices:d} // {micros:d} AS slice
             FROM chains WHERE {population} AND began < $end AND (began >= $before OR {IS_FAILURE})""",
