@@ -26,7 +26,7 @@ from failchain_cli.reports.rules import RuleEntry
 ROLES = {
     "root": "names the cause of a fault",
     "ending": "says how a run ended, unless an earlier fault explains it",
-    "aggravator": "made a fault worse, and is never the root",
+    "aggravator": "finds what made a fault worse, and is never the root",
     "sign": "finds an error in a step that reported success",
     "benign": "clears an error that is no fault",
     "gap": "says what the log leaves out",

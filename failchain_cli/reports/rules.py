@@ -1,5 +1,6 @@
 """The rulebook as plain data."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -25,11 +26,13 @@ class RuleEntry:
     source: str
 
 
+def by_owner(owner_at: Mapping[str, str]) -> dict[str, list[str]]:
+    return {owner: [place for place in owner_at if owner_at[place] == owner] for owner in owner_at.values()}
+
+
 def entry_for(rule: Rule, rulebook: Rulebook) -> RuleEntry:
     defaults = rulebook.categories.get(rule.category or "")
-    owners: dict[str, list[str]] = {}
-    for place, owner in defaults.owners.items() if defaults else ():
-        owners.setdefault(rule.owner or owner, []).append(place)
+    owners = by_owner({place: rule.owner or owner for place, owner in defaults.owners.items()}) if defaults else {}
     return RuleEntry(
         id=rule.id,
         title=rule.title,
