@@ -3,10 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from hashlib import blake2b
-from itertools import compress
-from operator import attrgetter
 from typing import Any
 
 from failchain_cli.core.jsontext import as_text, dump, encode, is_json, parse, refuse_deeper
@@ -16,8 +14,6 @@ from failchain_cli.core.step import Step
 from failchain_cli.core.vocabulary import IDENTITY_META, NUMERIC_META
 
 STARS = "****"
-_TEXT_FIELDS = ("input", "output", "error", "name", "stage")
-_ID_FIELDS = ("trace_id", "step_id", "parent_id")
 
 # A masked JSON number has to become text. The # tells it from a number that the model wrongly wrote as text.
 _MASKED_NUMBER = re.compile(r"#-?\d*\*{4}\d*")
@@ -85,35 +81,31 @@ class Masker:
 
     def steps(self, steps: list[Step]) -> list[Step]:
         """Mask steps in place, and return those that could not be, their meta being nested past the limit."""
-        too_deep = self._mask_metas(steps)
         # A run repeats its values from step to step, so each distinct one is looked at once.
-        for fields, mask in ((_TEXT_FIELDS, self._text), (_ID_FIELDS, self.chain_id)):
-            columns = {field: list(map(attrgetter(field), steps)) for field in fields}
-            distinct = filter(None, set().union(*columns.values()))
-            changed = {value: masked for value in distinct if (masked := mask(value)) != value}
-            for field, values in columns.items() if changed else ():
-                for step in compress(steps, map(changed.__contains__, values)):
-                    value = getattr(step, field)
-                    setattr(step, field, changed[value])
-                    if field == "input":
-                        step.meta.setdefault("input_digest", self.digest(value))
-        return too_deep
-
-    def _mask_metas(self, steps: list[Step]) -> list[Step]:
-        too_deep, harmless = [], set()
-        for step in filter(attrgetter("meta"), steps):
+        text, chain_id, is_harmless = cache(self._text), cache(self.chain_id), cache(self._is_harmless)
+        too_deep = []
+        for step in steps:
             try:
-                if (raw := encode(step.meta)) in harmless:
-                    continue
-                if len(raw) > 2 * NESTING and raw.count(b"[") + raw.count(b"{") > NESTING:
+                if step.meta and not is_harmless(encode(step.meta)):
                     refuse_deeper(step.meta, NESTING)
-                if self._may_hold_secrets(raw):
                     step.meta = self.meta(step.meta)
-                else:
-                    harmless.add(raw)
             except RecursionError:
                 too_deep.append(step)
+            if step.input and (masked := text(step.input)) != step.input:
+                step.meta.setdefault("input_digest", self.digest(step.input))
+                step.input = masked
+            step.output = step.output and text(step.output)
+            step.error = step.error and text(step.error)
+            step.name = step.name and text(step.name)
+            step.stage = step.stage and text(step.stage)
+            step.trace_id = chain_id(step.trace_id)
+            step.step_id = step.step_id and chain_id(step.step_id)
+            step.parent_id = step.parent_id and chain_id(step.parent_id)
         return too_deep
+
+    def _is_harmless(self, meta: bytes) -> bool:
+        may_be_too_deep = len(meta) > 2 * NESTING and meta.count(b"[") + meta.count(b"{") > NESTING
+        return not may_be_too_deep and not self._may_hold_secrets(meta)
 
     def meta(self, meta: dict[str, Any]) -> dict[str, Any]:
         if not meta or not self._may_hold_secrets(encode(meta)):

@@ -63,14 +63,14 @@ def settle_failures(chain: Chain, rulebook: Rulebook) -> list[Match]:
 
 def classify(step: Facts, rulebook: Rulebook) -> Cause:
     """Give a failed step its category: by the rule of highest priority, and between equals by the innermost error."""
-    rule = _best(_sieve(rulebook).kind_of(step), step)
+    rule = _best(classifying_sieve(rulebook).kind_of(step), step)
     cause = cause_of(match_on(rule, step) if rule else None, step, rulebook)
     step.category, step.recovery = cause.category, cause.recovery
     return cause
 
 
 @cache
-def _sieve(rulebook: Rulebook) -> Sieve:
+def classifying_sieve(rulebook: Rulebook) -> Sieve:
     return Sieve(rulebook.classifiers, ("stage", "place", "failed", "http_status", "error_code"), rulebook.compiler)
 
 

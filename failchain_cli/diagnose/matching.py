@@ -60,12 +60,12 @@ def candidates(link: Link, chain: Chain, failed: list[Facts]) -> list[Facts]:
 
 def chain_matches(chain: Chain, rulebook: Rulebook) -> list[Match]:
     """The matches of the rules that run once each error has its category."""
-    kinds = list(map(_sieve(rulebook).kind_of, chain.steps))
+    kinds = list(map(chain_sieve(rulebook).kind_of, chain.steps))
     return [match for rule in _within_reach(frozenset(kinds), rulebook) for match in _matches(rule, chain, kinds)]
 
 
 @cache
-def _sieve(rulebook: Rulebook) -> Sieve:
+def chain_sieve(rulebook: Rulebook) -> Sieve:
     return Sieve(rulebook.chain_rules, _KIND_FIELDS, rulebook.compiler)
 
 
