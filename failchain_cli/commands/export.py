@@ -73,7 +73,7 @@ def _targets(
     output: Path | None, view: View | None, format: ExportFormat | None
 ) -> tuple[ExportFormat, dict[str, Path | None]]:
     """The format, and where each view goes. None is standard output."""
-    if output is None:
+    if output is None or str(output) == "-":
         if format == "parquet" and sys.stdout.isatty():
             raise FailchainError("Parquet is not text; name a file or a folder with --output")
         return format or ExportFormat.jsonl, {view or View.chains: None}

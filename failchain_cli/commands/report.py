@@ -11,7 +11,8 @@ from failchain_cli.commands.output import print_report
 def report(
     logs: Logs = None,
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="The page to write, atomically.")
+        Path,
+        typer.Option("--output", "-o", metavar="FILE", help="The page to write, atomically; - for standard output."),
     ] = Path("failchain-report.html"),
     max_chains: Annotated[
         int, typer.Option(min=0, metavar="N", help="How many runs the page holds in full. It counts all of them.")
@@ -26,7 +27,7 @@ def report(
 
     Example: failchain report sample_logs --output report.html
     """
-    from failchain_cli.commands.private_files import private_file, refuse_overwriting
+    from failchain_cli.commands.private_files import print_data, refuse_overwriting
     from failchain_cli.commands.workspace import open_workspace
     from failchain_cli.render.console.page import write_page
     from failchain_cli.render.console.receipt import Receipt, receipt_screen
@@ -37,9 +38,9 @@ def report(
         data = console(workspace.store, workspace.scope(filters), max_chains)
     # Names only: the value of --user or --text may be just what the masks hide.
     used = [f"--{name.replace('_', '-')}" for name, value in asdict(filters).items() if value]
-    page = write_page(data, used).encode()
-    with private_file(output) as file:
-        file.write(page)
-    if output.is_file():  # and not a pipe, where this would end up inside the page
-        receipt = Receipt(str(output), len(page), data.selected, len(data.runs), len(data.clusters))
+    page = write_page(data, used)
+    file = None if str(output) == "-" else output
+    print_data([page], file)
+    if file and file.is_file():  # and not a pipe, where this would end up inside the page
+        receipt = Receipt(str(file), file.stat().st_size, data.selected, len(data.runs), len(data.clusters))
         print_report(format, receipt, lambda: receipt_screen(receipt))

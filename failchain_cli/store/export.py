@@ -1,10 +1,11 @@
 """Writes the views to files."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import duckdb
+from duckdb.sqltypes import DuckDBPyType
 
 from failchain_cli.core.errors import FailchainError
 from failchain_cli.store.cells import as_csv_cell, with_iso_time
@@ -12,7 +13,7 @@ from failchain_cli.store.database import Store, quoted
 from failchain_cli.store.views import VIEW_ORDERS, create_views
 
 # For each format: what becomes of a column, and the options of COPY.
-_FORMATS = {
+_FORMATS: dict[str, tuple[Callable[[str, DuckDBPyType], str], str]] = {
     "parquet": (lambda column, _: column, "FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE 32768"),
     "csv": (as_csv_cell, "FORMAT csv, HEADER, FORCE_QUOTE *"),
     "jsonl": (with_iso_time, "FORMAT json"),

@@ -34,7 +34,7 @@ def test_clusters_are_marked_as_in_the_weekly_review(console):
     after = [*runs("d", 40, 12, error=QUOTA), *runs("e", 5, 12, error=DNS), *runs("f", 55, 12)]
     file = console(before + after, "--max-chains", "0")
     assert re.findall(r'class="state (\w+)"', file.read_text()) == ["rising", "new", "gone"]
-    assert "In the last 7 days 45.0% went wrong, up from 5.0%." in words(file)
+    assert "In the last 7 days 45.0% went wrong, up from 5.0% the week before." in words(file)
 
     file = console(before + after, "--max-chains", "0", "--since", "2025-06-10")
     assert re.findall(r'class="state (\w+)"', file.read_text()) == ["rising", "new"]
@@ -84,6 +84,12 @@ def test_the_page_keeps_private_what_the_store_does(console, failchain):
 def test_an_empty_store_gives_a_page_that_says_so(failchain):
     assert failchain.json("report")["chains"] == 0
     assert "No runs match." in words(failchain.folder / "failchain-report.html")
+
+
+def test_a_dash_sends_the_page_alone_to_standard_output(failchain):
+    page = failchain("report", "--output", "-").stdout
+    assert page.startswith("<!doctype html>")
+    assert page.endswith("</html>\n")
 
 
 def test_times_far_apart_and_missing_times_still_give_a_page(console):

@@ -54,7 +54,7 @@ def test_filters_choose_whole_chains(failchain, log):
 
 
 def test_an_empty_export_still_has_its_columns(failchain):
-    assert failchain("export", "--format", "csv").stdout.startswith('"trace_id","began",')
+    assert failchain("export", "--format", "csv", "--output", "-").stdout.startswith('"trace_id","began",')
 
 
 @pytest.mark.parametrize(
