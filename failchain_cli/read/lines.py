@@ -82,8 +82,7 @@ class LineReader:
             elif line[:1] == b"{":
                 self._read_json(number, line, reading)
             elif _ARRAY.match(line):
-                for _, member in documents.as_lines(line):
-                    self._read_json(number, member, reading)
+                self._read_members(number, line, reading)
             elif self._opens_text(line):
                 entry = _TextEntry(number, [line])
             else:
@@ -99,12 +98,19 @@ class LineReader:
     def _opens_text(line: bytes) -> bool:
         return plain_text.opens_an_entry(line[:200].decode(errors="replace"))
 
-    def _read_json(self, number: int, line: bytes, reading: Reading) -> None:
+    def _read_members(self, number: int, line: bytes, reading: Reading) -> None:
+        for _, member in documents.as_lines(line):
+            self._read_json(number, member, reading, is_a_member=True)
+
+    def _read_json(self, number: int, line: bytes, reading: Reading, *, is_a_member: bool = False) -> None:
         try:
             value = parse(line)
         except RecursionError:
             reading.skipped.append((number, TOO_DEEP))
         except ValueError as error:
+            if not is_a_member:  # it may be several records, as `cat` joins files without a last newline
+                self._read_members(number, line, reading)
+                return
             # A writer that died inside a character leaves a broken line, not a file in another encoding.
             if isinstance(error, UnicodeDecodeError) and is_json(line.decode(errors="replace")):
                 reading.undecodable = reading.undecodable or number

@@ -14,12 +14,12 @@ from typing import Any
 import duckdb
 
 from failchain_cli.core.errors import FailchainError
+from failchain_cli.store.failures import ELSEWHERE, explanation
 from failchain_cli.store.schema import CHAINS_VIEW, MIGRATIONS, SCHEMA_VERSION
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 
 DEFAULT_WAIT_SECONDS = 120.0
-_ELSEWHERE = "or name another store with --db"
 _CONFIG: dict[str, Any] = {
     "memory_limit": "900MB",  # past this DuckDB spills to the work folder
     "preserve_insertion_order": False,
@@ -94,65 +94,124 @@ def open_store(path: Path, *, write: bool, notify: Callable[[str], None] = lambd
     try:
         with _explained(path):
             _create_if_missing(path)
-            store = _checked(path, write, notify)
-            try:
+            with _closed_afterwards(_checked(path, write, notify)) as store:
                 store.execute(CHAINS_VIEW)
                 if write:
-                    shutil.rmtree(store.work_folder, ignore_errors=True)
+                    _clear_working_files(path)
                     store.work_folder.mkdir()
-                yield store
-            finally:
-                if write:
-                    shutil.rmtree(store.work_folder, ignore_errors=True)
-                store.connection.close()
+                try:
+                    yield store
+                finally:
+                    if write:
+                        _clear_working_files(path)
     finally:
         os.umask(umask)
 
 
+@contextmanager
+def _closed_afterwards(store: Store) -> Iterator[Store]:
+    try:
+        yield store
+    except duckdb.Error:
+        _close_untouched(store)
+        raise
+    finally:
+        store.connection.close()
+
+
+def _close_untouched(store: Store) -> None:
+    """An ordinary close would write what is in the write-ahead log to the file."""
+    with suppress(duckdb.Error):
+        store.execute("PRAGMA disable_checkpoint_on_shutdown")
+    store.connection.close()
+
+
+def _clear_working_files(path: Path) -> None:
+    for folder in (_work_folder(path), *path.parent.glob(f"{glob.escape(_draft_prefix(path))}*")):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _draft_prefix(path: Path) -> str:
+    return f".{path.name}.draft-"
+
+
+def _is_missing(path: Path) -> bool:
+    return not path.exists() or (path.is_file() and not path.stat().st_size)
+
+
 def _create_if_missing(path: Path) -> None:
+    """It appears whole or not at all, even when several commands start at once."""
     if path.is_dir():
         raise FailchainError(f"{path} is a folder; --db names the store's file, such as {path / 'store.duckdb'}")
-    if path.exists() and path.stat().st_size:
+    if not _is_missing(path):
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    # It appears whole or not at all, even when several commands start at once.
-    with TemporaryDirectory(dir=path.parent, prefix=".failchain-") as folder:
-        draft = Path(folder) / "store.duckdb"
-        with duckdb.connect(draft, config=_CONFIG) as connection:
-            store = Store(connection, draft)
-            _migrate(store, 0)
-            store.set("salt", secrets.token_hex(16))
-        if path.is_file() and not path.stat().st_size:
-            draft.replace(path)
-        else:
-            with suppress(FileExistsError):
-                os.link(draft, path)
+    try:
+        with TemporaryDirectory(dir=path.parent, prefix=_draft_prefix(path), ignore_cleanup_errors=True) as folder:
+            _publish(_new_store(Path(folder) / "store.duckdb"), path)
+    except (OSError, duckdb.Error):
+        if _is_missing(path):  # or else another command was quicker
+            raise
+
+
+def _new_store(path: Path) -> Path:
+    with duckdb.connect(path, config=_CONFIG) as connection:
+        store = Store(connection, path)
+        _migrate(store, 0)
+        store.set("salt", secrets.token_hex(16))
+        store.execute("CHECKPOINT")  # closing would do it too, but would keep quiet about a full disk
+    return path
+
+
+def _publish(draft: Path, path: Path) -> None:
+    # The write-ahead log of a store that was moved or deleted would be replayed on the new one.
+    if (log := path.with_name(f"{path.name}.wal")).exists() and _is_missing(path):
+        log.replace(path.with_name(f"{path.name}.orphaned.wal"))
+    if path.exists() and _is_missing(path):
+        draft.replace(path)
+    else:
+        os.link(draft, path)
 
 
 def _checked(path: Path, write: bool, notify: Callable[[str], None]) -> Store:
-    not_ours = FailchainError(f"{path} is not a failchain store, and was left as it is; move it away, {_ELSEWHERE}")
-    with path.open("rb") as file:
-        if file.read(12)[8:] != b"DUCK":
-            raise not_ours
+    if not path.is_file() or not _is_duckdb(path):
+        raise _not_ours(path)
     if write and not (path.stat().st_mode & 0o200 and os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)):
-        raise FailchainError(f"the store {path} is read-only; make it and its folder writable, {_ELSEWHERE}")
+        raise FailchainError(f"the store {path} is read-only; make it and its folder writable, {ELSEWHERE}")
     store = Store(_connect(path, write, notify), path)
     try:
-        version = int(store.setting("failchain_schema") or 0)
-    except (duckdb.CatalogException, duckdb.BinderException):
-        version = 0
-    if version == SCHEMA_VERSION:
-        return store
-    if 0 < version < SCHEMA_VERSION and write:
-        _migrate(store, version)
+        version = _version_of(store)
+        if write:
+            _migrate(store, version)
+    except BaseException:
+        _close_untouched(store)
+        raise
+    if write or version == SCHEMA_VERSION:
         return store
     store.connection.close()
-    if version > SCHEMA_VERSION:
-        raise FailchainError(f"the store {path} is from a newer failchain; upgrade failchain, {_ELSEWHERE}")
-    if version == 0:
-        raise not_ours
     _checked(path, True, notify).connection.close()
     return _checked(path, False, notify)
+
+
+def _is_duckdb(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(12)[8:] == b"DUCK"
+
+
+def _not_ours(path: Path) -> FailchainError:
+    return FailchainError(f"{path} is not a failchain store, and was left as it is; move it away, {ELSEWHERE}")
+
+
+def _version_of(store: Store) -> int:
+    try:
+        version = int(store.setting("failchain_schema") or 0)
+    except (duckdb.CatalogException, duckdb.BinderException, ValueError):
+        version = 0
+    if version < 1:
+        raise _not_ours(store.path)
+    if version > SCHEMA_VERSION:
+        raise FailchainError(f"the store {store.path} is from a newer failchain; upgrade failchain, {ELSEWHERE}")
+    return version
 
 
 def _migrate(store: Store, version: int) -> None:
@@ -162,11 +221,15 @@ def _migrate(store: Store, version: int) -> None:
             store.set("failchain_schema", str(number))
 
 
+def _patience() -> float:
+    with suppress(ValueError):
+        if (seconds := float(os.environ.get("FAILCHAIN_WAIT") or DEFAULT_WAIT_SECONDS)) >= 0:
+            return seconds
+    raise FailchainError("FAILCHAIN_WAIT must be a number of seconds")
+
+
 def _connect(path: Path, write: bool, notify: Callable[[str], None]) -> duckdb.DuckDBPyConnection:
-    try:
-        patience = float(os.environ.get("FAILCHAIN_WAIT") or DEFAULT_WAIT_SECONDS)
-    except ValueError:
-        raise FailchainError("FAILCHAIN_WAIT must be a number of seconds") from None
+    patience = _patience()
     deadline, told = time.monotonic() + patience, False
     config = _CONFIG | ({"temp_directory": str(_work_folder(path) / "spill")} if write else {})
     while True:
@@ -191,24 +254,12 @@ def _connect(path: Path, write: bool, notify: Callable[[str], None]) -> duckdb.D
 
 @contextmanager
 def _explained(path: Path) -> Iterator[None]:
-    damage = (duckdb.IOException, duckdb.SerializationException, duckdb.FatalException, duckdb.TransactionException)
     try:
         yield
-    except (OSError, *damage) as error:
-        reason = str(error).partition("\n")[0]
-        if any(sign in str(error) for sign in ("No space left", "quota exceeded", "File too large")):
-            advice = "free some space and run the command again; nothing that was stored is lost"
-            raise FailchainError(f"the disk that holds {path} is full; {advice}") from None
-        if isinstance(error, OSError) or "Permission denied" in reason:
-            raise FailchainError(f"cannot use the store {path}: {reason}; correct that, {_ELSEWHERE}") from None
-        if "newer version of DuckDB" in str(error):
-            raise FailchainError(f"the store {path} is from a newer DuckDB; upgrade duckdb, {_ELSEWHERE}") from None
-        raise FailchainError(
-            f"the store {path} is damaged, and was left as it is ({reason}); "
-            f"move it away and read the logs again, {_ELSEWHERE}"
-        ) from None
-    except duckdb.OutOfMemoryException:
-        raise FailchainError("there is not enough memory for this; nothing that was stored is lost") from None
+    except (OSError, MemoryError, duckdb.Error) as error:
+        if message := explanation(error, path):
+            raise FailchainError(message) from None
+        raise
 
 
 def quoted(text: str | Path) -> str:
