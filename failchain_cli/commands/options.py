@@ -2,7 +2,9 @@
 
 import functools
 import inspect
+import os
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass, fields, is_dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -54,6 +56,16 @@ class StoreOptions:
     config: Annotated[
         Path | None, _store("--config", envvar="FAILCHAIN_CONFIG", metavar="FILE", help="Use this config file.")
     ] = None
+
+    def as_typed(self) -> list[tuple[str, str]]:
+        """The options that another command must repeat to see the same store and rules."""
+        single = (("--db", self.db, "FAILCHAIN_DB"), ("--config", self.config, "FAILCHAIN_CONFIG"))
+        typed = [(name, str(path)) for name, path, variable in single if path and path != Path(os.getenv(variable, ""))]
+        return typed + [("--rules", str(path)) for path in self.rules or ()]
+
+
+# Those of the running command, so that the commands which its report suggests can repeat them.
+store_options_in_use: ContextVar[StoreOptions] = ContextVar("store_options_in_use")
 
 
 @dataclass(frozen=True)
@@ -112,6 +124,7 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def gathered(**values: Any) -> None:
         built = {name: group(**{f.name: values.pop(f.name) for f in fields(group)}) for name, group in groups.items()}
+        store_options_in_use.set(next((g for g in built.values() if isinstance(g, StoreOptions)), StoreOptions()))
         command(**values, **built)
 
     gathered.__signature__ = inspect.Signature(spread)  # type: ignore[attr-defined]

@@ -1,15 +1,17 @@
 """Where reports, warnings and progress go: reports to standard output or a file, the rest to standard error."""
 
 import os
+import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from failchain_cli.commands.options import StoreOptions, store_options_in_use
 from failchain_cli.core.errors import FailchainError
 from failchain_cli.pipeline.progress import Progress
-from failchain_cli.render.screen import Screen, harmless
+from failchain_cli.render.screen import Next, Screen, harmless
 
 _WIDTH_WITHOUT_A_TERMINAL = 120
 
@@ -20,9 +22,18 @@ def print_report(format: str, data: object, screen: Callable[[], Screen], output
     elif format == "markdown":
         from failchain_cli.render import markdown
 
-        print_lines([markdown.write(screen())], output)
+        print_lines([markdown.write(_with_store_options(screen()))], output)
     else:
-        _print_text(screen(), output)
+        _print_text(_with_store_options(screen()), output)
+
+
+def _with_store_options(screen: Screen) -> Screen:
+    typed = store_options_in_use.get(StoreOptions()).as_typed()
+
+    def completed(command: str) -> str:
+        return " ".join([command, *(shlex.join(option) for option in typed if f" {option[0]} " not in command)])
+
+    return [Next(list(map(completed, block.commands))) if isinstance(block, Next) else block for block in screen]
 
 
 def as_json(data: object) -> str:
@@ -43,7 +54,8 @@ def _print_text(screen: Screen, output: Path | None) -> None:
     from failchain_cli.render.terminal import draw
 
     console = Console(force_terminal=output is None and sys.stdout.isatty())
-    has_width = console.is_terminal or os.environ.get("COLUMNS", "").isdecimal()
+    is_watched = output is None and sys.stderr.isatty()  # through a pager, say
+    has_width = console.is_terminal or is_watched or os.environ.get("COLUMNS", "").isdecimal()
     text = draw(screen, console.width if has_width else _WIDTH_WITHOUT_A_TERMINAL)
     if console.is_terminal:
         console.print(text, soft_wrap=True)

@@ -114,7 +114,7 @@ def _notes(report: Timeline, labels: dict[int, str], folded: int) -> Iterator[En
     if layers := [f"the {layer} ({_steps(found, labels)})" for layer, found in report.cleared.items()]:
         yield Entry("note", "no fault found in " + " or ".join(filter(None, [", ".join(layers[:-1]), layers[-1]])))
     if folded:
-        yield Entry("note", f"{words.plural(folded, 'step')} of repeats or plumbing folded away; --all shows every one")
+        yield Entry("note", f"{words.plural(folded, 'step')} folded away; --all shows every one")
     if chain["inferred"]:
         yield Entry("note", "these records have no trace id and were grouped by user and time, so runs may be mixed")
     for gap in chain["gaps"]:

@@ -26,7 +26,8 @@ from failchain_cli.render.screen import (
 _GAP = 2
 _SHORT_QUOTE = 12
 _SPILLED_LINES = 3
-_WORD = re.compile(r"[^\s\u2e80-\uffef]+\s*|.\s*")  # a Chinese line may break after any character
+# A Chinese line may break after any character, but not before its punctuation.
+_WORD = re.compile(r"(?:[^\s\u2e80-\uffef]+|.)[，。、；：！？）]{0,2}\s*")
 
 
 def draw(screen: Screen, width: int) -> Text:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from failchain_cli.chains.calls import calls_in
 from failchain_cli.core.jsontext import as_text
@@ -14,6 +14,8 @@ ROOT_MARK, FAILED_MARK = Styled("▶", "bold yellow"), Styled("✗", "red")
 
 _BAR_CELLS = 12
 _DEEPEST_INDENT = 4
+_MOST_ROWS = 200
+_ROWS_AROUND = 15
 _LONGEST_CYCLE = 8  # steps in a repeated stretch
 _STAGE_LABELS = {
     "user_input": "input",
@@ -36,6 +38,7 @@ _STAGE_LABELS = {
 class _Entry:
     step: Snapshot
     times: int = 1
+    rows_left_out: int = 0  # after it
 
 
 def step_labels(steps: list[Snapshot]) -> dict[int, str]:
@@ -48,7 +51,10 @@ def step_labels(steps: list[Snapshot]) -> dict[int, str]:
 def timeline_table(steps: list[Snapshot], root: int | None, cited: Collection[int], *, fold: bool) -> Table:
     labels, spans = step_labels(steps), _spans(steps)
     total = max(end for _, end in spans.values())
-    entries = _without_repeats(list(_without_plumbing(steps, cited)), cited) if fold else list(map(_Entry, steps))
+    if fold:
+        entries = _shortened(_without_repeats(list(_without_plumbing(steps, cited)), cited), cited)
+    else:
+        entries = list(map(_Entry, steps))
     columns = (
         Column(),
         Column("#", right=True),
@@ -68,12 +74,13 @@ def timeline_table(steps: list[Snapshot], root: int | None, cited: Collection[in
                 words.duration(step.duration_ms),
                 Styled(_bar(*spans[step.position], total), "red" if step.failed else "blue") if total else "",
                 [Styled(f"×{entry.times} " * (entry.times > 1), "bold"), Styled(summary(step), "red" * step.failed)],
-            ]
+            ],
+            [f"⋮ {words.plural(entry.rows_left_out, 'row')} left out"] * bool(entry.rows_left_out),
         )
         for entry in entries
         for step in [entry.step]
     ]
-    return Table(columns, rows)
+    return Table(columns, rows, notes_under=2)
 
 
 def summary(step: Snapshot) -> str:
@@ -174,6 +181,16 @@ def _without_repeats(steps: list[Snapshot], cited: Collection[int]) -> list[_Ent
         entries += [_Entry(step, times) for step in steps[at : at + length]]
         at += length * times
     return entries
+
+
+def _shortened(entries: list[_Entry], cited: Collection[int]) -> list[_Entry]:
+    """Of a very long run: its start, its end, and the rows around each step that the verdict cites."""
+    if len(entries) <= _MOST_ROWS:
+        return entries
+    anchors = [0, len(entries) - 1, *(index for index, entry in enumerate(entries) if entry.step.position in cited)]
+    near = {anchor + offset for anchor in anchors for offset in range(-_ROWS_AROUND, _ROWS_AROUND + 1)}
+    kept = [index for index in range(len(entries)) if index in near]
+    return [replace(entries[at], rows_left_out=after - at - 1) for at, after in pairwise([*kept, len(entries)])]
 
 
 def _arguments(step: Snapshot) -> object:

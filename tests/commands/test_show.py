@@ -1,3 +1,5 @@
+import shlex
+
 import pytest
 
 
@@ -101,8 +103,24 @@ def test_repeats_fold_into_one_row_unless_all_are_asked_for(quick):
     attempts = [{"tool": "stock", "input": "A7", "error": "403 Forbidden"}] * 12
     screen = shown(quick, *attempts)
     assert [line.count("×11") for line in screen.splitlines() if " tool " in line and "403" in line] == [0, 1]
-    assert "10 steps of repeats" in screen
+    assert "10 steps folded away" in screen
     assert quick("show", "run", "--all").stdout.count("stock") == 12
+
+
+def test_a_very_long_run_shows_its_ends_and_its_root(quick):
+    pages = [{"tool": "pages", "input": f"page {number}", "output": f"rows of {number}."} for number in range(400)]
+    screen = shown(quick, *pages[:200], {**pages[200], "error": "503 Service Unavailable"}, *pages[200:])
+    assert [f"rows of {number}." in screen for number in (0, 100, 199, 300, 399)] == [True, False, True, False, True]
+    assert screen.count("169 rows left out") == 2
+
+
+def test_the_next_command_keeps_the_store_and_the_rules(quick):
+    (quick.folder / "own.yaml").write_text("disable: [no-backoff]")
+    log = quick.log(run_of({"tool": "search", "output": "found"}))
+    screen = quick("show", "run", log, "--db", "my store", "--rules", "own.yaml").stdout
+    typed = shlex.split(screen.rpartition("next: ")[2])
+    assert typed == ["failchain", "show", "run", "--step", "1", "--db", "my store", "--rules", "own.yaml"]
+    assert "found" in quick(*typed[1:]).stdout
 
 
 def test_inner_steps_that_only_hold_others_fold_away(quick):

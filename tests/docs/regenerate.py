@@ -81,7 +81,8 @@ def commands_page():
         sections += [f"## {panel}", table(["Option", "Meaning"], rows)]
     introduction = (
         "Reports go to standard output; warnings and progress go to standard error. The exit status is 0 when the"
-        " command ran,\n1 when a gate or a rule's example failed, and 2 for a wrong call or unusable input."
+        " command ran,\n1 when a gate or a rule's example failed, and 2 for a wrong call or unusable input. A filter"
+        " on words or names can be\nrepeated, and then any of its values will do."
     )
     return ["# Commands", NOTICE, introduction, *sections]
 
