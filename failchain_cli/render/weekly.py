@@ -20,6 +20,7 @@ from failchain_cli.reports.clusters import Cluster
 from failchain_cli.reports.weekly import Weekly
 
 _DAY = timedelta(days=1)
+_TO_THE_SECOND = timedelta(minutes=10)
 _ALERTS_SHOWN = 5
 _STANDING_OUT_SHOWN = 3
 _SAMPLE_COLUMNS = (Column("trace id"), Column("cluster"), Column("owner"), Column("root cause", shrinks_to=20))
@@ -48,10 +49,18 @@ def weekly_screen(report: Weekly, top: int, typed: Sequence[str] = ()) -> Screen
 
 
 def _dates(since: datetime, until: datetime) -> str:
-    if since.time() == until.time() == time.min:
-        return " to ".join(dict.fromkeys(map(trends.day, (since, until - _DAY)))) + f" {(until - _DAY).year}"
-    end = "" if since.date() == until.date() else f"{trends.day(until)} "
-    return f"{trends.day(since)} {since.year} {since:%H:%M} to {end}{until:%H:%M}"
+    are_whole_days = since.time() == until.time() == time.min
+    last = until - _DAY if are_whole_days else until
+    first_day, last_day = (
+        trends.day(since) + f" {since.year}" * (since.year != last.year),
+        f"{trends.day(last)} {last.year}",
+    )
+    if are_whole_days:
+        return last_day if since == last else f"{first_day} to {last_day}"
+    clock = "%H:%M:%S" if until - since < _TO_THE_SECOND else "%H:%M"
+    if since.date() == until.date():
+        return f"{last_day} {since:{clock}} to {until:{clock}}"
+    return f"{first_day} {since:{clock}} to {last_day} {until:{clock}}"
 
 
 def _before(report: Weekly) -> str:

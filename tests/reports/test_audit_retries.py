@@ -49,3 +49,14 @@ def test_the_ladder_gives_each_failure_to_the_cheapest_remedy(failchain, log):
         ("reflection", 2, 9),
         ("person", 1, 10),
     ]
+
+
+def test_the_request_inside_a_model_call_is_that_same_attempt(failchain, log):
+    def call(step_id, error=None):
+        inside = {"parent_id": step_id, "error": error}
+        return model(error, step_id=step_id), {"stage": "dependency_call", "step_id": f"{step_id}.1", **inside}
+
+    log.add(*call("a"), ending())
+    log.add(model(step_id="a"), model(step_id="b", parent_id="a"), ending())
+    log.add(*call("a", THROTTLED), *call("b"), ending())
+    assert attempts(failchain.json("audit", "retries", failchain.log(log.records))) == [(1, 3, 2), (2, 1, 1)]

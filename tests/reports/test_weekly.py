@@ -216,3 +216,16 @@ def test_chinese_text_fits_the_terminal(failchain, log, width):
 )
 def test_a_wrong_call_says_why(failchain, arguments, said):
     assert said in flowed(failchain("weekly", *arguments, status=2).stderr)
+
+
+@pytest.mark.parametrize(
+    ("window", "until", "heading"),
+    [
+        ("1d", "2025-03-11", "Mon 10 Mar 2025"),
+        ("1w", "2025-01-03", "Fri 27 Dec 2024 to Thu 2 Jan 2025"),
+        ("12h", "2025-03-11T06:00", "Mon 10 Mar 18:00 to Tue 11 Mar 2025 06:00"),
+        ("90s", "2025-03-10T17:00+08:00", "Mon 10 Mar 2025 08:58:30 to 09:00:00"),
+    ],
+)
+def test_the_heading_names_the_window(failchain, window, until, heading):
+    assert failchain("weekly", "--window", window, "--until", until).stdout.startswith(f"{heading} (UTC)")

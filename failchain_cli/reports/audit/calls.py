@@ -16,15 +16,16 @@ def gather_calls(store: Store, scope: Scope) -> None:
                 SELECT trace_id, step_id, parent_id, stage, name, status, duration_ms, error, meta FROM ({STEPS})
                 WHERE stage IN {CALL_STAGES} AND trace_id IN (SELECT trace_id FROM chains WHERE {where})
             )
-            SELECT trace_id, stage, duration_ms, error, meta,
+            SELECT call.trace_id, stage, duration_ms, error, meta,
                    nullif({_time("timeout_ms")}, 0) AS timeout_ms, {_time("queue_ms")} AS queue_ms,
                    if(stage = 'model_output', coalesce(meta->>'model', name), name) AS name,
-                   coalesce(status = 'error' OR try_cast(meta->>'http_status' AS DOUBLE) >= 400, false) AS failed
+                   coalesce(status = 'error' OR try_cast(meta->>'http_status' AS DOUBLE) >= 400, false) AS failed,
+                   around.step_id IS NOT NULL AS in_model_call
             FROM logged call
+            LEFT JOIN (SELECT trace_id, step_id FROM logged WHERE stage = 'model_output') around
+                ON call.trace_id = around.trace_id AND parent_id = around.step_id
             -- A framework and the SDK under it may each log one model call.
-            ANTI JOIN (SELECT trace_id, step_id FROM logged WHERE stage = 'model_output') around
-                ON call.trace_id = around.trace_id AND if(stage = 'model_output', parent_id, NULL) = around.step_id
-            WHERE coalesce(status, 'ok') IN ('ok', 'error')""",
+            WHERE coalesce(status, 'ok') IN ('ok', 'error') AND NOT (stage = 'model_output' AND in_model_call)""",
         parameters,
     )
 

@@ -72,7 +72,8 @@ def audit_retries(store: Store, scope: Scope, rulebook: Rulebook) -> RetryAudit:
                   OR max(try_cast(meta->>'attempt' AS DOUBLE)) > 1"""
     )
     [(plain, succeeded)] = store.rows(
-        "SELECT count(*), count(*) FILTER (NOT failed) FROM calls ANTI JOIN repeating USING (trace_id)"
+        """SELECT count(*), count(*) FILTER (NOT failed) FROM calls ANTI JOIN repeating USING (trace_id)
+           WHERE NOT (stage = 'dependency_call' AND in_model_call)"""
     )
     calls, successes = Counter({1: plain}), Counter({1: succeeded})
     wastes: dict[tuple[str | None, str], Waste] = {}
