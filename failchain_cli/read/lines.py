@@ -114,7 +114,7 @@ class LineReader:
             # A writer that died inside a character leaves a broken line, not a file in another encoding.
             if isinstance(error, UnicodeDecodeError) and is_json(line.decode(errors="replace")):
                 reading.undecodable = reading.undecodable or number
-            cut = "" if line.endswith((b"}", b"]")) else "; it looks cut short"
+            cut = "" if line.rstrip(b" ,").endswith((b"}", b"]")) else "; it looks cut short"
             reading.skipped.append((number, f"not valid JSON{cut}"))
         else:
             self._read_record(value if type(value) is dict else {"messages": value}, number, line, reading)
@@ -143,6 +143,8 @@ class LineReader:
             for step in reader.read(record, self._options):
                 step.line, step.digest = number, digest
                 steps.append(step)
+            if self._chosen and len(steps) == before and not reader.recognises(record):
+                raise BadRecordError(f"it is not in the format {reader.name}")
         except UNREADABLE as error:
             reading.skipped.append((number, _reason(error)))
             if len(steps) == before:

@@ -27,8 +27,8 @@ class UnreadableFileError(FailchainError):
 class Content:
     """Iterates over blocks of bytes. A packed file that is cut short gives what it has, and sets `cut_short`."""
 
-    def __init__(self, log: LogFile, encoding: str) -> None:
-        self._log, self._encoding = log, encoding
+    def __init__(self, log: LogFile, encoding: str, *, looks_ahead: bool = True) -> None:
+        self._log, self._encoding, self._looks_ahead = log, encoding, looks_ahead
         self.bytes_read = 0  # of the file as it lies on disk
         self.cut_short = False
 
@@ -72,12 +72,21 @@ class Content:
                         f"{self._log.name}: unpacks to over {limits.UNPACKED_BYTES // limits.MB} MB and over "
                         f"{limits.UNPACKED_RATIO} times its size, which is the limit; if it is a log, unpack it first"
                     )
-                if len(block) >= BLOCK_BYTES:
-                    yield bytes(block)
-                    block.clear()
+                while len(block) >= BLOCK_BYTES:
+                    yield bytes(block[:BLOCK_BYTES])
+                    del block[:BLOCK_BYTES]
+                    if self._looks_ahead and unpacked > limits.UNPACKED_RATIO * self.bytes_read:
+                        self._look_ahead()
         except (EOFError, gzip.BadGzipFile, zlib.error):
             self.cut_short = True
         yield bytes(block)
+
+    def _look_ahead(self) -> None:
+        """Unpacking alone reaches the limit in a second. Reading every line up to there may take an hour."""
+        self._looks_ahead = False
+        if not self._log.is_stream:
+            for _ in Content(self._log, "utf-8", looks_ahead=False):
+                pass
 
 
 def _zstd_pieces(read: Callable[[int], bytes]) -> Iterator[bytes]:

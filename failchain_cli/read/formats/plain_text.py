@@ -23,12 +23,14 @@ _CLOCK = r"(?:[A-Z][a-z]{2} [ \d]\d )?\d\d:\d\d:\d\d"
 _ID_NAME = r"(?:trace|request|task)[_-]?id"
 _TIME_IN, _LEVEL_IN = re.compile(_TIME), re.compile(_LEVEL, re.ASCII)
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
-_OPENING = re.compile(
-    rf"\ufeff?[\[(<]?(?:{_TIME}|{_LEVEL}|{_CLOCK}|(?:time|ts|level|(?i:{_ID_NAME}))=)"
-    # Or after a name, as docker compose, kubectl and journald write it. `SomeError: ` is no such name.
-    rf"|\[?[\w./-]{{1,80}}(?:\[\d+\]:|\]| *\|| -)? +\[?(?:{_TIME}|(?:{_LEVEL})(?!:)|\{{\")",
-    re.ASCII,
+_HEADER = rf"[\[(<]?(?:{_TIME}|{_LEVEL}|(?:time|ts|level|(?i:{_ID_NAME}))=)"
+# What syslog, docker compose and kubectl put before a line. `SomeError: ` is no such thing.
+_WRAPPER = (
+    rf"\[?{_CLOCK}(?:[.,]\d+)?\]?(?: \S+ \S+\]:)? "
+    rf"|\[?[\w./-]{{1,80}}(?:\[\d+\]:|\]| *\|| -) +(?=\[?(?:{_TIME}|(?:{_LEVEL})(?!:)|\{{\"))"
 )
+_PREFIXED_RECORD = r'[^\s{]+ \{"trace_id"'
+_OPENING = re.compile(rf"\ufeff?(?:{_HEADER}|(?P<wrapper>{_WRAPPER})|{_PREFIXED_RECORD})", re.ASCII)
 _PAIR = re.compile(
     rf"""(?<![\w?&/.-])(?:({_ID_NAME}) ?[:：] ?|([a-z][\w-]{{0,40}})=)("(?:[^"\\]|\\.){{0,2000}}"|[^\s|,;\])，]+)""",
     re.IGNORECASE | re.ASCII,
@@ -46,6 +48,8 @@ def opens_an_entry(line: str) -> bool:
 
 def record_of(entry: str) -> Record:
     line, _, continuation = _COLOUR.sub("", entry).partition("\n")
+    if (opening := _OPENING.match(line)) and opening["wrapper"]:
+        line = line[opening.end() :]
     prefix, payload = _split_off_json(line)
     record: Record = {}
 

@@ -1,0 +1,171 @@
+"""However a log was saved, it gives the verdicts of the clean file, or a message that names the cause."""
+
+import codecs
+import gzip
+import json
+import random
+import re
+from datetime import datetime, timedelta, timezone
+
+import pytest
+import zstandard
+
+from tests.conftest import ROOT, FailchainInProcess
+
+CLEAN = b"".join(path.read_bytes() for path in sorted((ROOT / "sample_logs").glob("*.jsonl")))
+LINES = CLEAN.splitlines()
+RECORDS = [json.loads(line) for line in LINES]
+BANNER = b"Export of 2025-06-02, [all] agents\n2 hosts\n=====\n"
+SHANGHAI = timezone(timedelta(hours=8))
+
+
+def as_lines(records, **more):
+    return "".join(json.dumps(record, **more) + "\n" for record in records).encode()
+
+
+def with_times(write):
+    return as_lines(record | {"ts": write(datetime.fromisoformat(record["ts"]))} for record in RECORDS)
+
+
+def numbers_as_text(record):
+    meta = {key: str(value) if type(value) is int else value for key, value in record.get("meta", {}).items()}
+    return record | {"meta": meta} | {key: str(record[key]) for key in record.keys() & {"duration_ms"}}
+
+
+def shouted(record):
+    meta = {key.upper(): value for key, value in record.get("meta", {}).items()}
+    words = {key: record[key].upper() for key in record.keys() & {"stage", "status"}}
+    return {key.title(): value for key, value in (record | words | {"meta": meta}).items()}
+
+
+def pretty(value):
+    return json.dumps(value, indent=2, ensure_ascii=False).encode()
+
+
+SAVED = {
+    "a byte-order mark": codecs.BOM_UTF8 + CLEAN,
+    "CRLF": CLEAN.replace(b"\n", b"\r\n"),
+    "CR": CLEAN.replace(b"\n", b"\r"),
+    "blank lines": b"\n \n" + CLEAN.replace(b"\n", b"\n\n\t\n"),
+    "no last newline": CLEAN.rstrip(),
+    "files joined without a last newline": CLEAN.replace(b"\n", b"", 5),
+    "an array on one line": json.dumps(RECORDS).encode(),
+    "an array with a record a line": b"[\n" + b",\n".join(LINES) + b"\n]\n",
+    "a pretty array from Windows": codecs.BOM_UTF8 + pretty(RECORDS).replace(b"\n", b"\r\n"),
+    "pretty records": b"\n".join(map(pretty, RECORDS)),
+    "gzip in two members": gzip.compress(CLEAN[:999]) + gzip.compress(CLEAN[999:]),
+    "zstd in two frames": zstandard.compress(CLEAN[:999]) + zstandard.compress(CLEAN[999:]),
+    "a gzipped document": gzip.compress(pretty(RECORDS)),
+    "shuffled": b"\n".join(random.Random(1).sample(LINES, len(LINES))),
+    "escaped Chinese": as_lines(RECORDS),
+    "times with a space and no zone": with_times(lambda at: str(at.replace(tzinfo=None))),
+    "times with an offset": with_times(lambda at: at.astimezone(SHANGHAI).isoformat()),
+    "epoch seconds": with_times(datetime.timestamp),
+    "epoch nanoseconds": with_times(lambda at: round(at.timestamp() * 1000) * 10**6),
+    "numbers as text": as_lines(map(numbers_as_text, RECORDS)),
+    "other letter case": as_lines(map(shouted, RECORDS)),
+    "NaN for nothing": as_lines(dict.fromkeys(("duration_ms", "error", "name"), float("nan")) | r for r in RECORDS),
+}
+
+
+def verdicts(command, *arguments, **more):
+    """Without the places in the file."""
+    found = command.verdicts(*arguments, **more)
+    return json.loads(json.dumps(found), object_hook=lambda map: {k: map[k] for k in map.keys() - {"file", "line"}})
+
+
+@pytest.fixture(scope="module")
+def clean(tmp_path_factory):
+    command = FailchainInProcess(tmp_path_factory.mktemp("clean"))
+    found = verdicts(command, ROOT / "sample_logs", env={"HOME": str(command.folder)})
+    assert {"ok", "failed"} <= {verdict["outcome"] for verdict in found.values()}
+    return found
+
+
+def saved(command, content, name="saved.log"):
+    (path := command.folder / name).write_bytes(content)
+    return path
+
+
+@pytest.mark.parametrize("how", SAVED)
+def test_the_verdicts_are_those_of_the_clean_file(quick, clean, how):
+    log = saved(quick, SAVED[how])
+
+    assert quick("ingest", log).stderr == ""
+    assert verdicts(quick) == clean
+
+
+@pytest.mark.parametrize(
+    ("content", "lines"),
+    [
+        (BANNER + CLEAN, [1, 2, 3]),
+        (BANNER + pretty(RECORDS), [1, 2, 3]),
+        (CLEAN + LINES[0][:70], [len(LINES) + 1]),
+        (LINES[0][70:] + b"\n" + CLEAN, [1]),
+        (b"[\n" + b",\n".join([*LINES, LINES[0][:70]]), [len(LINES) + 2]),
+        (json.dumps([*RECORDS[:5], None, *RECORDS[5:]]).encode(), [1]),
+    ],
+    ids=["a banner", "a banner above an array", "cut short", "cut at the top", "an array cut short", "a null member"],
+)
+def test_what_is_no_record_is_reported_and_costs_nothing_else(quick, clean, content, lines):
+    stderr = quick("ingest", saved(quick, content)).stderr
+
+    assert list(map(int, re.findall(r"saved\.log:(\d+): skipped", stderr))) == lines
+    assert verdicts(quick) == clean
+
+
+def test_standard_input(failchain, clean):
+    with saved(failchain, gzip.compress(CLEAN)).open("rb") as file:
+        process = failchain.start("ingest", "-", stdin=file)
+        assert process.communicate(timeout=300)[1] == ""
+
+    assert verdicts(FailchainInProcess(failchain.folder)) == clean
+
+
+def test_times_without_a_zone_follow_the_option(quick, clean):
+    log = saved(quick, with_times(lambda at: str(at.astimezone(SHANGHAI).replace(tzinfo=None))))
+
+    assert verdicts(quick, log) != clean
+    assert verdicts(quick, log, "--timezone", "Asia/Shanghai") == clean
+    assert "there is no zone 'Mars'" in quick("blame", log, "--timezone", "Mars", status=2).stderr
+
+
+def test_any_file_name(quick):
+    names = ["with space.log", 'it\'s "quoted".log', "run[1].log", "run*.log", "客服 日志.log", "no-extension"]
+    for number, name in enumerate(names):
+        quick.log([{"trace_id": f"t{number}", "error": "boom"}], f"a [b] 'c'/{name}")
+    quick.db = quick.folder / "[it's] 库.duckdb"
+
+    found = quick.verdicts(*(f"a [b] 'c'/{name}" for name in names))
+
+    assert [found[f"t{number}"]["root"]["file"].rpartition("/")[2] for number in range(len(names))] == names
+
+
+@pytest.mark.parametrize("encoding", ["gb18030", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("content", [CLEAN, pretty(RECORDS)], ids=["lines", "document"])
+def test_another_encoding_is_refused_with_a_hint_and_read_when_named(quick, clean, content, encoding):
+    log = saved(quick, content.decode().encode(encoding))
+
+    assert "not UTF-8 text; name its encoding with --encoding" in quick("blame", log, status=2).stderr
+    assert verdicts(quick, log, "--encoding", encoding) == clean
+
+
+def test_a_wrong_or_unknown_encoding_is_refused(quick):
+    log = saved(quick, CLEAN)
+
+    assert "not ascii text" in quick("blame", log, "--encoding", "ascii", status=2).stderr
+    for name in ("klingon", "rot13", "base64"):
+        assert f"there is no text encoding '{name}'" in quick("blame", log, "--encoding", name, status=2).stderr
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, zstandard.compress])
+def test_a_packed_file_that_is_cut_short_says_so(quick, pack):
+    result = quick("ingest", saved(quick, pack(CLEAN) + pack(CLEAN)[:50]), "--format", "json")
+
+    assert "the packed data ends early or is damaged" in result.stderr
+    assert json.loads(result.stdout)["steps"] == len(RECORDS)
+
+
+def test_an_empty_file_is_no_error_and_a_missing_one_is(quick):
+    assert quick.json("blame", saved(quick, b""), saved(quick, b"[]\n", "list.json"))["chains"] == 0
+    assert "nowhere.log: no such file or folder" in quick("blame", "nowhere.log", status=2).stderr
