@@ -8,6 +8,8 @@ from functools import lru_cache
 _EACH_END = 30_000
 _MESSAGE_END = 3_000
 
+_remembered = lru_cache(maxsize=4096)  # a week of logs has few distinct errors
+
 _CAUSE_THEN_EFFECT = re.compile(
     r"\n[ \t]*(?:The above exception was the direct cause of the following exception"
     r"|During handling of the above exception, another exception occurred):"
@@ -62,7 +64,7 @@ class ErrorText:
         return "\n".join(self.layers)
 
 
-@lru_cache(maxsize=2048)
+@_remembered
 def read_error(error: str) -> ErrorText:
     text = _ends(error, _EACH_END).replace("\r\n", "\n")
     text = _ESCAPED_CHARACTER.sub(lambda escape: chr(int(escape[1], 16)), text)
@@ -102,11 +104,13 @@ def _ends(text: str, length: int) -> str:
     return text if len(text) <= 2 * length else f"{text[:length]}\n{text[-length:]}"
 
 
-def statuses_in(message: str) -> list[int]:
+@_remembered
+def statuses_in(message: str) -> tuple[int, ...]:
     """The HTTP error statuses that a message names. A number alone is not one: it could be a port or a count."""
-    return [int(found[found.lastindex or 0]) for found in _STATUS.finditer(message)]
+    return tuple(int(found[found.lastindex or 0]) for found in _STATUS.finditer(message))
 
 
-def codes_in(message: str) -> list[str]:
+@_remembered
+def codes_in(message: str) -> tuple[str, ...]:
     """The values of `code`, `type` and their like, in a JSON or Python-repr body inside a message."""
-    return [named or bracketed for named, bracketed in _CODE.findall(message)]
+    return tuple(named or bracketed for named, bracketed in _CODE.findall(message))

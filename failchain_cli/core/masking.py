@@ -72,7 +72,8 @@ class Masker:
     def __init__(self, masks: Sequence[Mask], salt: bytes) -> None:
         self._masks = masks
         self._salt = salt
-        self._matching = any_of([mask.search_pattern for mask in masks])
+        self._matching = any_of([*(mask.search_pattern for mask in masks), r"\\u"])
+        self._only_an_escape = [len(masks)]  # which may spell a secret
         self._short_text = lru_cache(maxsize=8192)(self._text)
 
     def digest(self, text: str) -> str:
@@ -133,18 +134,21 @@ class Masker:
         return self._short_text(text) if len(text) < 2000 else self._text(text)
 
     def _text(self, text: str) -> str:
-        raw = text.encode(errors="replace")
-        if not self._may_hold_secrets(raw):
+        if not (found := self._matching(raw := text.encode("utf-8", "replace"))):
             return text
-        if raw.lstrip()[:1] not in (b"{", b"[", b'"') or not is_json(text):
-            return self._replaced(raw)
-        if b"\\" not in raw and is_json(masked := self._replaced(raw)):
+        has_escapes = "\\" in text
+        if has_escapes and not self._may_hold_secrets(raw):
+            return text
+        may_be_json = text.lstrip().startswith(("{", "[", '"'))
+        if not has_escapes and (masked := self._replaced(raw, found)) and (not may_be_json or is_json(masked)):
             return masked
+        if not may_be_json or not is_json(text):
+            return self._replaced(raw, found)
         # Escapes or bare numbers are in the way. Mask the values one by one, so that valid JSON stays valid.
         try:
             return text if (hidden := self.value(value := parse(raw))) == value else dump(hidden)
         except RecursionError:
-            return self._replaced(raw)
+            return self._replaced(raw, found)
 
     def value(self, value: Any) -> Any:
         """Mask a JSON value."""
@@ -167,20 +171,23 @@ class Masker:
         if masked and type(masked) in (str, int) and len(text := as_text(masked) or "") < 2000:
             label = f'"{key}": "'
             plain = text.replace('"', "'").replace("\\", "/")
-            hidden = self._replaced(f'{label}{plain}"'.encode(errors="replace"))
+            raw = f'{label}{plain}"'.encode(errors="replace")
+            hidden = self._replaced(raw, self._matching(raw))
             if hidden.startswith(label + STARS) and STARS not in text:
                 return STARS if type(masked) is str else f"#{STARS}"
         return masked
 
     def _may_hold_secrets(self, raw: bytes) -> bool:
-        if self._matching(raw):
-            return True
-        return b"\\u" in raw and bool(self._matching(_UNICODE_ESCAPE.sub(_unescaped, raw)))
+        found = self._matching(raw)
+        if found == self._only_an_escape:
+            found = self._matching(_UNICODE_ESCAPE.sub(_unescaped, raw))
+        return bool(found) and found != self._only_an_escape
 
-    def _replaced(self, raw: bytes) -> str:
-        for index in sorted(self._matching(raw) or ()):
-            raw = self._masks[index].apply(raw)
-        return raw.decode(errors="replace")
+    def _replaced(self, raw: bytes, found: list[int] | None) -> str:
+        for index in sorted(found or ()):
+            if index < len(self._masks):
+                raw = self._masks[index].apply(raw)
+        return raw.decode("utf-8", "replace")
 
 
 def _unescaped(escape: re.Match[bytes]) -> bytes:

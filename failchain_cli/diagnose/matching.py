@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from operator import attrgetter
@@ -10,7 +10,7 @@ from operator import attrgetter
 from failchain_cli.chains.chain import Chain
 from failchain_cli.chains.facts import Facts
 from failchain_cli.diagnose.sieve import Kind, Sieve
-from failchain_cli.rulebook.conditions import Bound, getter
+from failchain_cli.rulebook.conditions import Bound, Predicate, getter
 from failchain_cli.rulebook.rule import Link, Rule, Rulebook
 
 # For each match of one link, this many later candidates are tried for the next. It keeps a long chain linear.
@@ -61,7 +61,9 @@ def candidates(link: Link, chain: Chain, failed: list[Facts]) -> list[Facts]:
 def chain_matches(chain: Chain, rulebook: Rulebook) -> list[Match]:
     """The matches of the rules that run once each error has its category."""
     kinds = list(map(chain_sieve(rulebook).kind_of, chain.steps))
-    return [match for rule in _within_reach(frozenset(kinds), rulebook) for match in _matches(rule, chain, kinds)]
+    sifted = [(step, kind.fits) for step, kind in zip(chain.steps, kinds, strict=True) if kind.fits]
+    rules = _within_reach(frozenset(kinds), rulebook)
+    return [match for rule in rules for match in _matches(rule, chain, sifted)]
 
 
 @cache
@@ -75,14 +77,12 @@ def _within_reach(kinds: frozenset[Kind], rulebook: Rulebook) -> list[Rule]:
     return [rule for rule in rulebook.chain_rules if links.issuperset(rule.links)]
 
 
-def _matches(rule: Rule, chain: Chain, kinds: list[Kind]) -> Iterable[Match]:
+def _matches(rule: Rule, chain: Chain, sifted: list[tuple[Facts, Mapping[Link, Predicate]]]) -> Iterable[Match]:
     """At most one match for each step that fits the last link: the one whose earlier links lie nearest to it."""
     pools = []
     # The last link is usually the failure, which is the rarest, so most rules stop at once.
     for link in reversed(rule.links):
-        pool = [step for step, kind in zip(chain.steps, kinds, strict=True) if link in kind.fits]
-        if len(pool) >= link.times:
-            pool = [step for step in pool if kinds[step.order].fits[link](step, _NO_LINKS)]
+        pool = [step for step, fits in sifted if link in fits and fits[link](step, _NO_LINKS)]
         if len(pool) < link.times:
             return ()
         pools.append(pool)

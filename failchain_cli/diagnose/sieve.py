@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
-from failchain_cli.chains.facts import FIELDS, Facts
+from failchain_cli.chains.facts import FIELDS, NEEDS_META, Facts
 from failchain_cli.rulebook.conditions import Compiler, Condition, Group, Predicate, Test, meta_path, tests_in
 from failchain_cli.rulebook.rule import Link, Rule
 
@@ -29,7 +29,7 @@ class Sieve:
         self._rules, self._fields, self._compiler = rules, fields, compiler
         self._values_of = attrgetter(*fields)
         asked = {test.field for rule in rules for link in rule.links for test in tests_in(link.own)}
-        self._meta_keys = frozenset(meta_path(field)[0] for field in asked - FIELDS.keys())
+        self._meta_keys = frozenset(key for field in asked for key in _meta_behind(field))
         self._kinds: dict[object, Kind] = {}
 
     def kind_of(self, step: Facts) -> Kind:
@@ -65,8 +65,12 @@ class Sieve:
         return Group(condition.kind, tuple(parts)) if parts else decisive is negated
 
     def _is_settled(self, test: Test, step: Facts) -> bool:
-        if test.field not in FIELDS:
-            return meta_path(test.field)[0] not in step.meta
+        if keys := _meta_behind(test.field):
+            return step.meta.keys().isdisjoint(keys)
         if test.field == "error" and not step.failed:
             return True
         return test.searches_the_error or (test.field in self._fields and not test.references)
+
+
+def _meta_behind(field: str) -> Sequence[str]:
+    return NEEDS_META.get(field, ()) if field in FIELDS else meta_path(field)[:1]

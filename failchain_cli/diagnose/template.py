@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from functools import lru_cache
 from hashlib import blake2b
 
 _STATUS_NAMED = r"(?:code|status|http|error)['\"]?[:= ]{1,3}['\"]?"
@@ -24,6 +25,7 @@ _VARIABLE = {
 _ANY_VARIABLE = re.compile("|".join(f"(?P<{name}>{p})" for name, p in _VARIABLE.items()), re.ASCII | re.IGNORECASE)
 
 
+@lru_cache(maxsize=4096)
 @lru_cache(maxsize=4096)
 def template_of(message: str, *names: str | None) -> str:
     """`names` are the tool and model that it hit. Leaving them in would make ten clusters of one outage."""

@@ -125,7 +125,7 @@ class Compiler:
         self._error_patterns: list[str] = []
         self._search: Callable[[bytes], list[int] | None] | None = None
         self._compiled_test = cache(self._test)
-        self.patterns_in = lru_cache(maxsize=256)(self._search_error)
+        self.patterns_in = lru_cache(maxsize=4096)(self._search_error)
 
     def _search_error(self, error: str) -> frozenset[int]:
         self._search = self._search or any_of(self._error_patterns)

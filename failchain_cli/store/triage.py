@@ -4,7 +4,7 @@ It may pick a healthy chain, but never misses a troubled one: whatever part of a
 counts as true. So a user's new rule is never skipped, only slower when it asks for nothing that is stored.
 """
 
-from failchain_cli.chains.facts import FIELDS
+from failchain_cli.chains.facts import FIELDS, NEEDS_META
 from failchain_cli.rulebook.conditions import TEXT_OPERATORS, Condition, Test, needs_failure
 from failchain_cli.rulebook.rule import Rule, Rulebook
 from failchain_cli.store.database import quoted
@@ -20,7 +20,6 @@ _NEEDS = {
         "({finish_reason} = 'length' OR try_cast({tokens_out} AS DOUBLE) >= try_cast({max_tokens} AS DOUBLE))"
     ),
     "last_call_failed": "false",  # true only in a chain that has a failed step, which is picked anyway
-    "dropped_call": "{tool_calls} IS NOT NULL",
     "ends_unanswered": "stage = 'agent'",
 }
 _BOOLEAN = ("is_answer", "ends_unanswered", "last_call_failed", "hit_output_limit")
@@ -71,6 +70,8 @@ class Triage:
         if field in _NEEDS:
             applies = field not in _BOOLEAN or (how, values) == ("is", (True,))
             return _NEEDS[field].format_map(self) if applies else None
+        if field in NEEDS_META:
+            return f"coalesce({', '.join(self[key] for key in NEEDS_META[field])}) IS NOT NULL"
         if field in FIELDS and field not in _STORED:
             return None
         key = field.removeprefix("meta.").partition(".")[0]

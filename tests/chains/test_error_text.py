@@ -107,7 +107,7 @@ def test_an_escaped_surrogate_stays_encodable() -> None:
     ],
 )
 def test_a_number_is_a_status_only_where_the_text_says_so(message: str, statuses: list[int]) -> None:
-    assert statuses_in(message) == statuses
+    assert list(statuses_in(message)) == statuses
 
 
 @pytest.mark.parametrize(
@@ -121,7 +121,7 @@ def test_a_number_is_a_status_only_where_the_text_says_so(message: str, statuses
     ],
 )
 def test_codes_come_from_bodies_in_any_quoting(message: str, codes: list[str]) -> None:
-    assert codes_in(message) == codes
+    assert list(codes_in(message)) == codes
 
 
 @pytest.mark.parametrize(

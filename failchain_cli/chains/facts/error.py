@@ -40,7 +40,7 @@ class ErrorFacts(ContentFacts):
     def http_status(self) -> tuple[int, ...] | None:
         """The logged `http_status`, and each error status that the error names."""
         logged = self.meta.get("http_status")
-        named = statuses_in(self.error) if self.error else []
+        named = statuses_in(self.error) if self.error else ()
         return tuple(dict.fromkeys([logged, *named] if type(logged) is int else named)) or None
 
     @field

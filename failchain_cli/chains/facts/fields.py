@@ -22,6 +22,14 @@ FIELDS = {
     "unresolved": "Whether the run neither repaired this failure nor went on to succeed with another tool.",
 }
 
+# Derived fields that are never logged on a step without one of these meta keys. Saying so only saves time.
+NEEDS_META = {
+    "dropped_call": ("tool_calls",),
+    "retries_so_far": ("attempt",),
+    "retry_after_ms": ("retry_after_ms", "headers"),
+    "share_of_timeout": ("timeout_ms",),
+}
+
 
 class cached(Generic[T]):  # noqa: N801
     """functools.cached_property without its lock, which costs more than most of these fields."""
