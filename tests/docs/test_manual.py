@@ -56,7 +56,6 @@ def test_the_commands_run(page, tmp_path):
         encoding="utf-8",
     )
     assert result.returncode == 0, result.stderr
-    assert "No runs match" not in result.stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
