@@ -30,14 +30,16 @@ class Triage:
 
     def __init__(self, rulebook: Rulebook) -> None:
         self.meta_keys: set[str] = set()
-        # Every rule that needs a failed step is covered by the first line, or by a sign rule.
-        # Records that are not final as stored are joined and judged in Python.
-        reasons = [
-            f"""bool_or(status IN ('error', 'started', 'cancelled') OR form <> 'step'
-                        OR try_cast({self["http_status"]} AS DOUBLE) >= 400)""",
-            *(self._could_fire(rule) for rule in rulebook.rules.values() if _finds_trouble_unaided(rule)),
+        rules = list(filter(_finds_trouble_unaided, rulebook.rules.values()))
+        on_one_step = [rule for rule in rules if len(rule.links) == 1 and rule.links[0].times == 1]
+        in_a_record = [
+            # Every rule that needs a failed step is covered by this, or by a sign rule.
+            f"status IN ('error', 'started', 'cancelled') OR try_cast({self['http_status']} AS DOUBLE) >= 400",
+            "form <> 'step'",  # not final as stored, so it is joined and judged in Python
+            *(self._necessary(rule.links[0].when) or "true" for rule in on_one_step),
         ]
-        self.troubled = f"coalesce({' OR '.join(dict.fromkeys(reasons))}, false)"
+        in_a_chain = [self._could_fire(rule) for rule in rules if rule not in on_one_step]
+        self.troubled = f"coalesce({' OR '.join([f'bool_or({_either(in_a_record)})', *in_a_chain])}, false)"
 
     def __getitem__(self, key: str) -> str:
         self.meta_keys.add(key)
@@ -58,7 +60,7 @@ class Triage:
         if not known or (condition.kind == "any" and None in parts):
             return None
         if condition.kind == "any":
-            return f"({' OR '.join(known)})"
+            return _either(known)
         # CASE keeps the order, so that a pattern runs only on the rows that the cheaper tests let through.
         *cheaper, dearest = sorted(known, key=lambda sql: "regexp_matches" in sql)
         return f"CASE WHEN {' AND '.join(cheaper)} THEN {dearest} END" if cheaper else dearest
@@ -80,6 +82,10 @@ class Triage:
         if exact is None:
             return f"{column} IS NOT NULL"
         return exact if field in _STORED else f"({exact} OR starts_with({column}, '['))"
+
+
+def _either(conditions: list[str]) -> str:
+    return f"({' OR '.join(dict.fromkeys(conditions))})"
 
 
 def _on_value(column: str, test: Test) -> str | None:

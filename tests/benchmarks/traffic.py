@@ -9,6 +9,12 @@ START = datetime(2025, 3, 3, tzinfo=UTC)
 DAYS = 14
 TOOLS = ["find_flights", "find_hotels", "read_booking", "change_seat", "refund_rules"]
 CITIES = ["Lisbon", "Chengdu", "Nairobi", "Osaka", "Lima", "Tallinn"]
+ARGUMENT = {"type": "string", "description": "Exactly as the traveller or an earlier result gave it."}
+SCHEMA = {"type": "object", "properties": {"booking": ARGUMENT, "city": ARGUMENT}, "required": ["booking"]}
+STANDING_ORDERS = {
+    "system_instructions": "You help travellers with their bookings. Look a thing up before you state it. " * 30,
+    "tool.definitions": json.dumps([{"type": "function", "name": tool, "parameters": SCHEMA} for tool in TOOLS]),
+}
 MODEL_ERRORS = [
     "RateLimitError: Error code: 429 - rate limit reached, retry in {n} ms (request req_{n})",
     "APITimeoutError: Request timed out after {n} ms",
@@ -87,7 +93,7 @@ def native_lines(run):
 
 
 def otlp_lines(run):
-    """One export for a run. As in real traces, each model call carries the whole history."""
+    """One export for a run. As in real traces, each model call carries its instructions, tools and history."""
     history = [{"role": "user", "parts": [{"type": "text", "content": run[0]["input_value"]}]}]
     spans = []
     for number, record in enumerate(run, 2):
@@ -95,7 +101,7 @@ def otlp_lines(run):
         message = {"role": "assistant", "parts": [{"type": "text", "content": output}]}
         if record["stage"] == "model_output":
             content = {"input.messages": json.dumps(history), "output.messages": json.dumps([message])}
-            spans.append(_span(record, number, "chat", {"request.model": name, **content}))
+            spans.append(_span(record, number, "chat", {"request.model": name, **content, **STANDING_ORDERS}))
             history.append(message)
         elif record["stage"] == "tool_execute":
             content = {"tool.call.arguments": record["input_value"], "tool.call.result": output}
