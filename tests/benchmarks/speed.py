@@ -16,7 +16,7 @@ from pathlib import Path
 from tests.benchmarks import traffic
 
 RUNS_IN_A_MILLION_STEPS = 81_000
-RUNS_IN_400_MB_OF_OTLP = 69_000
+RUNS_IN_400_MB_OF_OTLP = 24_700
 NATIVE_COLUMNS = """{ts: 'TIMESTAMPTZ', trace_id: 'VARCHAR', step_id: 'VARCHAR', parent_id: 'VARCHAR', stage: 'VARCHAR',
     name: 'VARCHAR', duration_ms: 'DOUBLE', input_value: 'VARCHAR', output_value: 'VARCHAR', error: 'VARCHAR',
     meta: 'JSON'}"""
