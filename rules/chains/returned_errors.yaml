@@ -10,7 +10,7 @@
     output_bytes: {below: 20000}
     output:
       matches:
-        - '^[^\w{]{0,3}(tool |http |api |request |execution )?(error|exception|failed|failure|fatal)\W{0,2} ?([:：\]]|- )'
+        - '^[^\w{]{0,3}(tool |http |api |request |execution |sql |database |query )?(error|exception|failed|failure|fatal)\W{0,2} ?([:：\]]|- )'
         - '^[^\w{]{0,3}(?-i:[\w.]*[a-zA-Z](Error|Exception|Timeout))([:(]| \[)'
         - '^[^\w{]{0,3}traceback \(most recent call last\)'
         - '^[^\w{]{0,3}(an? )?(\w+ )?(error|exception) (has )?(occurred|was raised|while|when|during|(execut|call|runn|fetch|invok)ing)\b'
@@ -26,7 +26,7 @@
     not:
       any:
         # What was asked for is an error or a log, or the text goes on to explain the error.
-        - input: {matches: '\b(errors?|exceptions?|traceback|logs?|429|50[023])\b|错误|报错|异常|日志'}
+        - input: {matches: '\b(errors?|exceptions?|traceback|logs?)\b|(^|[\w"] |")(429|50[023])( \pL|"|$)|错误|报错|异常|日志'}
         - name: {matches: '(^|[_ -])logs?($|[_ -])|(?-i:[a-z]Logs?$)'}
         - output: {matches: '^[^\n]{0,60}\b(means|indicates|occurs when|happens when|how to)\b|^[^\n]{0,30}(表示|说明|是指)'}
   says: reported success, but returned an error
@@ -39,7 +39,15 @@
       in Chinese:
         - {stage: tool_execute, name: weather, output: "接口调用失败：服务繁忙"}
         - {stage: final_output, output: 今天多云。}
+      an amount in the arguments is no status code:
+        - {stage: tool_execute, name: pay, input: {amount: 500}, output: "Error: the card was declined"}
+        - {stage: final_output, output: It is paid.}
+      from a database:
+        - {stage: tool_execute, name: query, output: "SQL Error: no such table: orders"}
+        - {stage: final_output, output: There are none.}
     quiet:
+      a search for a status code:
+        - {stage: retrieval, input: {q: "gateway 502"}, output: "Error: 502 is answered by a proxy"}
       a page about an error:
         - {stage: retrieval, output: "How to fix Error: 429 in the mobile app"}
       a line from a log search:
