@@ -127,6 +127,12 @@ def _find_parents(nodes: list[Facts]) -> None:
             # A framework and the SDK under it each made a span of one call. The inner one is the request.
             node.parent.meta = node.meta | node.parent.meta
             node.stage = "dependency_call"
+    for tool in nodes:
+        if tool.stage == "tool_execute" and tool.parent:
+            # Google ADK runs a tool inside the span of the model call that asked for it. It belongs after that call.
+            for model in (tool.parent, tool.parent.parent):
+                if model and model.stage == "model_output" and any(call.name == tool.name for call in model.calls):
+                    tool.parent = model.parent
 
 
 def _likely_caller(nodes: list[Facts], index: int) -> Facts | None:

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from failchain_cli.chains.chain import Chain
+from failchain_cli.core.step import Step
 from tests.read.formats.reading import PARENT, SPAN, START, event, span_step, span_steps
 
 SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
@@ -322,3 +324,19 @@ def test_adk_model_call():
 def test_adk_tool_results(response, output):
     attributes = {"gen_ai.operation.name": "execute_tool", "gcp.vertex.agent.llm_request": {}}
     assert span_step(attributes | {"gcp.vertex.agent.tool_response": response}).output == output
+
+
+def test_a_tool_that_ran_inside_its_model_call_follows_it_and_is_not_doubled():
+    call, at = {"call_id": "c1"}, range(START, START + 10)
+    asks = {"tool_calls": [{"id": "c1", "name": "add", "arguments": "{}"}]}
+
+    chain = Chain(
+        [
+            Step("t", "first", None, at[0], 5, "model_output", meta=asks, form="span"),
+            Step("t", "tool", "first", at[1], 1, "tool_execute", "add", output="3", meta=call, form="span"),
+            Step("t", "next", None, at[9], None, "tool_execute", "add", output="3", meta=call, form="echo"),
+            Step("t", "next", None, at[9], 5, "model_output", output="It is 3.", form="span"),
+        ]
+    )
+
+    assert [step.step_id for step in chain.steps] == ["first", "tool", "next"]
