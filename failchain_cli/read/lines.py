@@ -27,6 +27,8 @@ _SAMPLE_RECORDS = 20
 _EXAMPLE_RECORDS = 200
 _SKIPPED_BEFORE_GIVING_UP = 30_000
 _LONGEST_PLAIN = limits.MB
+_NO_RECORD = "neither JSON nor a log line with a trace id"
+_MAY_HOLD_AN_ID = re.compile(rb"\{|(?:trace|request|task)[_-]?id", re.IGNORECASE)
 _ARRAY = re.compile(rb"\[\s*[][{]")
 _BY_NAME = {reader.name: reader for reader in (*READERS, mapped.READER)} | {plain_text.NAME: native.READER}
 
@@ -121,6 +123,10 @@ class LineReader:
 
     def _read_text(self, entry: _TextEntry, reading: Reading) -> None:
         raw = b"\n".join(entry.lines)
+        needs_no_id = self._chosen or self._options.mapping or self._options.gap_seconds is not None
+        if not (needs_no_id or _MAY_HOLD_AN_ID.search(entry.lines[0])):
+            reading.skipped.append((entry.number, _NO_RECORD))
+            return
         text = raw.decode(errors="replace")
         try:
             record = plain_text.record_of(text)
@@ -128,9 +134,8 @@ class LineReader:
             reading.skipped.append((entry.number, TOO_DEEP))
             return
         is_a_log_line = "ts" in record or "level" in record or "message" not in record
-        needs_no_id = self._chosen or self._options.mapping or self._options.gap_seconds is not None
         if not (reader_for(record) or (is_a_log_line and needs_no_id)):
-            reading.skipped.append((entry.number, "neither JSON nor a log line with a trace id"))
+            reading.skipped.append((entry.number, _NO_RECORD))
         elif "\ufffd" in text.rstrip("\ufffd") and "\ufffd".encode() not in raw:
             reading.undecodable = reading.undecodable or entry.number
         else:
