@@ -8,7 +8,8 @@ from failchain_cli.core.jsontext import as_text, is_json, structure
 
 _LONGEST_ENVELOPE = 100_000
 _ENVELOPE_KEYS = frozenset({"status", "code", "message", "msg", "query", "page", "page_size", "limit", "type"})
-_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+("|\\?\Z)', re.DOTALL)
+_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+(?:"|\\?\Z)', re.DOTALL)
+_JSON_SO_FAR = re.compile(r"(?:[][{}:,\s\d.+*eE-]|true|false|null)*+(?:t|tru?|f|fa|fals?|n|nul?)?")  # * is a mask's
 _KEY = re.compile(r"""["']([^"'\\\s]{1,64})\\?["']\s?:""")
 _NULL_KEY = re.compile(r"""["']([^"'\\\s]{1,64})\\?["']\s?:\s?(?:null|None)(?!\w)""")
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
@@ -50,9 +51,9 @@ def json_state(text: str) -> str:
 
 
 def _stops_midway(text: str) -> bool:
-    skeleton = _JSON_STRING.sub(lambda string: "s" if string[1] == '"' else "…", text)
+    skeleton = _JSON_STRING.sub("0", text)
     unclosed = skeleton.count("{") + skeleton.count("[") > skeleton.count("}") + skeleton.count("]")
-    return unclosed and not text.endswith(("}", "]"))
+    return unclosed and not text.endswith(("}", "]")) and bool(_JSON_SO_FAR.fullmatch(skeleton))
 
 
 def keys_in(text: str) -> tuple[str, ...]:

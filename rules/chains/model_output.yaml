@@ -46,6 +46,9 @@
         - {stage: model_output, output: '{"tool": "search", "args": {"query": "train ti', blamed: true}
         - {stage: parse_result, error: "JSONDecodeError: Unterminated string"}
     quiet:
+      it was never JSON:
+        - {stage: model_output, output: "{tool: search, query: trains"}
+        - {stage: parse_result, error: "JSONDecodeError: Expecting property name enclosed in double quotes"}
       only a brace is missing:
         - {stage: model_output, output: '{"tool": "search", "args": {"query": "trains"}'}
         - {stage: parse_result, error: "JSONDecodeError: Expecting ',' delimiter"}

@@ -35,6 +35,10 @@ masks:
     pattern: '(?:\\[nt]|\\u[0-9a-f]{4})?([\w.+-]+)(?:@|%40)[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}'
     keep: [1, 0]
 
+  - id: chinese-mail-address
+    # Nothing shows where a Chinese name begins, so this takes the longest that is usual.
+    pattern: '(\p{Han}{1,4})@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}'
+
   - id: order-number
     pattern: '(?:\b|_|\\[nt])ORD[_-]([A-Za-z0-9][\w-]{3,})'
     keep: [0, 4]

@@ -48,6 +48,7 @@ def secrets(chance):
         f"AKIA{drawn(chance, 16, string.ascii_uppercase)}",
     ]
     yield from ((text, text) for text in whole)
+    yield f"{(name := drawn(chance, 3, '赵钱孙周吴郑'))}@example.cn", name
     for form in (
         "{}@example.com",
         "Bearer {}",
