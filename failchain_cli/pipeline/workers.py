@@ -6,6 +6,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from failchain_cli.core.errors import FailchainError
@@ -47,7 +48,8 @@ class Workers:
                 if self._pool is None:
                     yield tag, work(*arguments)
                     continue
-                running.append((tag, self._pool.submit(work, *arguments)))
+                with _ctrl_c_held_back():
+                    running.append((tag, self._pool.submit(work, *arguments)))
                 while running and (running[0][1].done() or len(running) > self.count * _QUEUED_PER_WORKER):
                     tag, future = running.popleft()
                     yield tag, future.result()
@@ -58,6 +60,19 @@ class Workers:
     def close(self) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A worker that starts now inherits this, and so prints no traceback if Ctrl-C comes while it starts up."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _prepare_worker() -> None:
