@@ -250,7 +250,6 @@ def later_steps_in_a_later_file(log, name):
 def stores(tmp_path_factory):
     """The store that lived through the histories, and one that read their end."""
     failchain = Failchain(tmp_path_factory.mktemp("histories"))
-    failchain.log([], "logs/empty.log")
     running = [changes(failchain.folder / "logs" / name / "app.log", name) for name, (changes, _) in HISTORIES.items()]
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOME", str(failchain.folder))
@@ -270,19 +269,19 @@ def test_the_store_equals_a_clean_ingest(stores, name):
     assert lived["skipped"] == lived["pending"] == []
 
 
-def test_steps_stay_when_their_log_is_truncated_trimmed_or_deleted(failchain):
-    folder = failchain.folder / "logs"
+def test_steps_stay_when_their_log_is_truncated_trimmed_or_deleted(quick):
+    folder = quick.folder / "logs"
     for name in ("truncated", "trimmed", "deleted"):
         write(folder / name, lines(name, 4)[:8])
-    failchain("ingest", folder)
+    quick("ingest", folder)
     write(folder / "truncated", lines("truncated", 4)[8:])
     write(folder / "trimmed", lines("trimmed", 4)[4:])
     (folder / "deleted").unlink()
     write(folder / "next", lines("deleted", 4)[8:])
 
-    failchain("ingest", folder)
+    quick("ingest", folder)
 
-    summaries = content(failchain.db)["summaries"]
+    summaries = content(quick.db)["summaries"]
     assert [summary["steps"] for summary in summaries] == [3] * 12
 
 
@@ -295,16 +294,16 @@ def test_standard_input_is_stored_once_and_a_part_of_it_takes_nothing_away(failc
     assert (report["chains"], report["steps"]) == (2, 6)
 
 
-def test_the_verdict_and_the_cluster_follow_later_steps(failchain):
+def test_the_verdict_and_the_cluster_follow_later_steps(quick):
     asked, failed, _ = run("late", 1)
-    first = failchain.verdicts(write(failchain.folder / "monday.log", asked, failed))["late-1"]
+    first = quick.verdicts(write(quick.folder / "monday.log", asked, failed))["late-1"]
     retry = {"trace_id": "late-1", "ts": "2026-03-02T00:01:05Z", "stage": "tool_execute", "name": "track"}
     refused = {"trace_id": "late-1", "ts": "2026-03-02T00:01:06Z", "stage": "model_output", "error": "invalid api key"}
 
-    later = failchain.verdicts(failchain.log([retry | {"output": "shipped"}, refused], "tuesday.log"))["late-1"]
+    later = quick.verdicts(quick.log([retry | {"output": "shipped"}, refused], "tuesday.log"))["late-1"]
 
     assert (first["outcome"], first["category"]) == ("failed", "dependency.overloaded")
     assert (later["outcome"], later["category"]) == ("failed", "access.credentials")
     assert later["cluster"] != first["cluster"]
-    clusters = failchain.json("weekly", "--until", "latest")["clusters"]
+    clusters = quick.json("weekly", "--until", "latest")["clusters"]
     assert [(cluster["id"], cluster["chains"]) for cluster in clusters] == [(later["cluster"], 1)]

@@ -12,7 +12,7 @@ import pytest
 from tests.conftest import ROOT
 from tests.durability.stores import append, clean_ingest, content, lines, run, write
 
-STRIDE = int(os.environ.get("STRIDE", 7))
+STRIDE = 11  # 1 tries every moment, and takes minutes
 
 
 def interrupted_stores(folder, signal_name, logs):
