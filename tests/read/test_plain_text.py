@@ -55,6 +55,12 @@ def test_a_traceback_belongs_to_the_line_before_it(prefix, block_size):
     assert (started.line, started.trace_id, reading.skipped) == (6, "next", [])
 
 
+def test_a_container_prefix_on_every_line_is_dropped():
+    (step,) = read_text("".join(f"agent-1  | {line}\n" for line in (FAILED + TRACEBACK).splitlines())).steps
+
+    assert step.error == f"Tool execution failed\n{TRACEBACK}"
+
+
 @pytest.mark.parametrize("prefix", ["2026-03-02 09:00:00,120 INFO agent ", "INFO:agent:", "agent-1  | ", "step: "])
 def test_json_behind_a_prefix_is_read_as_if_it_stood_alone(prefix):
     record = {"trace_id": "t", "ts": "2026-03-02T10:00:00Z", "tool": "search", "args": {"q": "a=b"}}

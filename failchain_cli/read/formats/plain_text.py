@@ -50,6 +50,7 @@ def record_of(entry: str) -> Record:
     line, _, continuation = _COLOUR.sub("", entry).partition("\n")
     if (opening := _OPENING.match(line)) and opening["wrapper"]:
         line = line[opening.end() :]
+        continuation = f"\n{continuation}".replace(f"\n{opening['wrapper'].rstrip()} ", "\n")[1:]
     prefix, payload = _split_off_json(line)
     record: Record = {}
 
