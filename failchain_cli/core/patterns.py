@@ -41,3 +41,15 @@ def any_of(patterns: Iterable[str]) -> Callable[[bytes], list[int] | None]:
         together.Add(pattern)
     together.Compile()
     return together.Match  # type: ignore[no-any-return]
+
+
+def any_of_many(patterns: Iterable[str]) -> Callable[[bytes], list[int] | None]:
+    """As `any_of`, for hundreds of wordy patterns: it tries only those whose literal pieces are in the text.
+
+    One automaton for them all would spend milliseconds growing at each wording that it had not met.
+    """
+    filtered = re2.Filter()
+    for pattern in (*patterns, r"a\bb"):  # a filter cannot be empty, and this matches nothing
+        filtered.Add(pattern, _OPTIONS)
+    filtered.Compile()
+    return filtered.Match  # type: ignore[no-any-return]

@@ -131,8 +131,8 @@ class _Ingest:
                 records.mark_pending(store, dump([name for _, spooled in wave for name in spooled.trace_ids]))
                 if (gap := self._how.options.gap_seconds) is not None:
                     records.group_by_gap(store, gap)
-        for piece, _ in wave:
-            piece.spool.unlink()
+            for piece, _ in wave:
+                piece.spool.unlink()  # before the commit, which would wait for them to reach the disk
 
     def _begin(self, located: Located) -> None:
         source = located.source

@@ -1,5 +1,6 @@
 """Runs jobs on every core when there is enough work to pay for starting them, and in this process otherwise."""
 
+import atexit
 import gc
 import os
 import signal
@@ -18,7 +19,7 @@ Tag = TypeVar("Tag")
 Result = TypeVar("Result")
 
 _MOST_WORKERS = 8  # one process stores what they all produce, and keeps up with about this many
-_QUEUED_PER_WORKER = 4
+_QUEUED = 48  # enough to keep the workers busy while that process commits
 
 
 class Workers:
@@ -39,7 +40,7 @@ class Workers:
     def run(
         self, work: Callable[..., Result], jobs: Iterable[tuple[Tag, tuple[Any, ...]]]
     ) -> Iterator[tuple[Tag, Result]]:
-        """Each job's tag with its result, in order. Only a few jobs are taken ahead, which bounds memory."""
+        """Each job's tag with its result, in order. Only so many jobs are taken ahead, which bounds memory."""
         from concurrent.futures import BrokenExecutor
 
         running: deque[tuple[Tag, Future[Result]]] = deque()
@@ -50,7 +51,7 @@ class Workers:
                     continue
                 with _ctrl_c_held_back():
                     running.append((tag, self._pool.submit(work, *arguments)))
-                while running and (running[0][1].done() or len(running) > self.count * _QUEUED_PER_WORKER):
+                while running and (running[0][1].done() or len(running) > _QUEUED):
                     tag, future = running.popleft()
                     yield tag, future.result()
             yield from ((tag, future.result()) for tag, future in running)
@@ -79,6 +80,7 @@ def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     gc.set_threshold(200_000)  # a job makes objects by the million, and frees them itself
+    atexit.register(os._exit, 0)  # it holds nothing that is worth tidying away
 
 
 def _exit_with_parent() -> None:

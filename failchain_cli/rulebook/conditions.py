@@ -10,7 +10,7 @@ from typing import Any
 from failchain_cli.chains.facts import FIELDS, Facts
 from failchain_cli.chains.payloads import is_empty
 from failchain_cli.core.jsontext import as_text
-from failchain_cli.core.patterns import any_of, compiled, literal, whole_word
+from failchain_cli.core.patterns import any_of, any_of_many, compiled, literal, whole_word
 
 Bound = Mapping[str, Facts]  # the steps that earlier links matched, by name
 Predicate = Callable[[Facts, Bound], bool]
@@ -128,7 +128,7 @@ class Compiler:
         self.patterns_in = lru_cache(maxsize=4096)(self._search_error)
 
     def _search_error(self, error: str) -> frozenset[int]:
-        self._search = self._search or any_of(self._error_patterns)
+        self._search = self._search or any_of_many(self._error_patterns)
         return frozenset(self._search(error.encode()) or ())
 
     def compile(self, condition: Condition) -> Predicate:

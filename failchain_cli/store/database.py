@@ -23,6 +23,7 @@ DEFAULT_WAIT_SECONDS = 120.0
 _CONFIG: dict[str, Any] = {
     "memory_limit": "900MB",  # past this DuckDB spills to the work folder
     "preserve_insertion_order": False,
+    "max_vacuum_tasks": 0,  # or each commit would compress its steps again, to join half-filled row groups
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
 }
