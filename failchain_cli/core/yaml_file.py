@@ -70,9 +70,12 @@ class _Loader(yaml.CSafeLoader):
             located[key] = self.construct_object(value_node, deep=True)
         return located
 
+    def construct_as_written(self, node: yaml.ScalarNode) -> str:
+        return str(node.value)
+
 
 _Loader.add_constructor("tag:yaml.org,2002:map", _Loader.construct_located_map)
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_as_written)
 
 
 def parse_yaml(text: str, file: str) -> Any:
