@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from functools import lru_cache
 from hashlib import blake2b
 
 _STATUS_NAMED = r"(?:code|status|http|error)['\"]?[:= ]{1,3}['\"]?"

@@ -26,9 +26,13 @@ MIGRATIONS = (
     );
 
     -- Lines that are not in `records` because another source holds them too.
-    CREATE TABLE copies (trace_id VARCHAR NOT NULL, source INTEGER NOT NULL, line BIGINT NOT NULL, digest UBIGINT NOT NULL);
+    CREATE TABLE copies (
+        trace_id VARCHAR NOT NULL, source INTEGER NOT NULL, line BIGINT NOT NULL, digest UBIGINT NOT NULL
+    );
 
-    CREATE TABLE skipped (source INTEGER NOT NULL, line BIGINT NOT NULL, lines BIGINT NOT NULL, reason VARCHAR NOT NULL);
+    CREATE TABLE skipped (
+        source INTEGER NOT NULL, line BIGINT NOT NULL, lines BIGINT NOT NULL, reason VARCHAR NOT NULL
+    );
 
     -- Chains whose summary and verdict are out of date.
     CREATE TABLE pending (trace_id VARCHAR NOT NULL);

@@ -56,7 +56,8 @@ def summarise(store: Store, triage: Triage, steps_in_a_bucket: int, *, diagnose_
     )
     store.execute(
         f"""CREATE OR REPLACE TEMP TABLE troubled AS
-            SELECT trace_id, records, (sum(records) OVER (ORDER BY trace_id) // {steps_in_a_bucket:d})::INTEGER AS bucket
+            SELECT trace_id, records,
+                   (sum(records) OVER (ORDER BY trace_id) // {steps_in_a_bucket:d})::INTEGER AS bucket
             FROM summarised WHERE troubled AND records <= {limits.STEPS_IN_A_CHAIN:d}"""
     )
     return int(store.value("SELECT coalesce(sum(records), 0) FROM troubled"))
