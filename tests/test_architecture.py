@@ -14,7 +14,7 @@ MAY_IMPORT = {
     "chains": "core",
     "rulebook": "core chains",
     "diagnose": "core read chains rulebook",  # `read` only for the rules' examples, which are native records
-    "store": "core read chains rulebook",
+    "store": "core chains rulebook",
     "pipeline": "core read chains rulebook diagnose store",
     "reports": "core read chains rulebook diagnose store",
     "render": "core read chains rulebook diagnose reports",

@@ -1,4 +1,3 @@
-import os
 import shutil
 import sys
 from codecs import BOM_UTF8
@@ -9,7 +8,7 @@ from typing import Annotated, BinaryIO
 import typer
 
 from failchain_cli.commands.options import Filters, InputOptions, Logs, StoreOptions
-from failchain_cli.commands.output import tell
+from failchain_cli.commands.output import give_up_writing, tell
 from failchain_cli.core.errors import FailchainError
 
 
@@ -104,9 +103,7 @@ def _deliver(draft: Path, target: Path | None, format: ExportFormat) -> None:
         else:
             _copy(draft, sys.stdout.buffer)
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again at exit
-        if not isinstance(error, BrokenPipeError):  # `head` has seen enough
-            raise FailchainError(f"cannot write {target or 'the export'}: {error.strerror}") from None
+        give_up_writing(target or "the export", error)
 
 
 def _copy(draft: Path, file: BinaryIO) -> None:

@@ -42,10 +42,9 @@ def _examined(logs: list[str], reading: InputOptions, options: StoreOptions) -> 
     from failchain_cli.read.files.content import UnreadableFileError
     from failchain_cli.read.files.find import find_logs
     from failchain_cli.reports.formats import file_format
-    from failchain_cli.rulebook.files import find_rule_files
     from failchain_cli.rulebook.load import load_reading_rules
 
-    rules = load_reading_rules(find_rule_files(options.rules or (), options.config))
+    rules = load_reading_rules(options.rule_files())
     how, masker = read_options(reading, rules), Masker(rules.masks, token_bytes(16))
     files, refused = [], {}
     for log in find_logs(logs):

@@ -45,8 +45,9 @@ def arrivals(clusters: Sequence["Cluster"], chains: int) -> list[str]:
     if not chains:
         tell("warning: --fail-on-new had no runs to judge")
     reasons = [f"cluster {c.id} is {c.state}: {c.title}" for c in clusters if c.state in ("new", "regressed")]
-    hidden = len(reasons[_CLUSTERS_NAMED:])
-    return reasons[:_CLUSTERS_NAMED] + [f"{hidden:,} more are new or regressed"] * bool(hidden)
+    if hidden := len(reasons[_CLUSTERS_NAMED:]):
+        return [*reasons[:_CLUSTERS_NAMED], f"{hidden:,} more are new or regressed"]
+    return reasons
 
 
 def trip(reasons: Sequence[str]) -> None:

@@ -45,7 +45,9 @@ def _zone(name: str) -> tzinfo:
 
     try:
         if offset := re.fullmatch(r"(?:UTC|GMT)?([+-])(\d\d?)(?::?(\d\d))?", name.upper()):
-            return timezone(timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)) * int(f"{offset[1]}1"))
+            sign, hours, minutes = offset.groups("0")
+            length = timedelta(hours=int(hours), minutes=int(minutes))
+            return timezone(-length if sign == "-" else length)
         return UTC if name.upper() in ("UTC", "Z") else ZoneInfo(name)
     except (KeyError, ValueError, OSError):
         raise FailchainError(f"--timezone: there is no zone '{name}'; write it as Asia/Shanghai or +08:00") from None
@@ -72,7 +74,8 @@ def report_refusals(refused: Mapping[LogFile, str], warn: Callable[[str], None],
     fatal = [message for log, message in refused.items() if log.named or not others_were_read]
     for message in refused.values():
         if message not in fatal:
-            warn(message.partition("\n")[0] + " (left out; name the file alone for more)" * ("\n" in message))
+            first_line, has_more, _ = message.partition("\n")
+            warn(f"{first_line} (left out; name the file alone for more)" if has_more else first_line)
     if fatal:
         others = [message.partition("\n")[0] for message in fatal[1:_REFUSALS_SHOWN]]
         raise FailchainError("\n".join([fatal[0], *others]))

@@ -8,9 +8,12 @@ from contextvars import ContextVar
 from dataclasses import dataclass, fields, is_dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+if TYPE_CHECKING:
+    from failchain_cli.rulebook.files import RuleFiles
 
 
 class Format(StrEnum):
@@ -56,6 +59,11 @@ class StoreOptions:
     config: Annotated[
         Path | None, _store("--config", envvar="FAILCHAIN_CONFIG", metavar="FILE", help="Use this config file.")
     ] = None
+
+    def rule_files(self) -> "RuleFiles":
+        from failchain_cli.rulebook.files import find_rule_files
+
+        return find_rule_files(self.rules or (), self.config)
 
     def as_typed(self) -> list[tuple[str, str]]:
         """The options that another command must repeat to see the same store and rules."""

@@ -69,12 +69,17 @@ def print_lines(lines: Iterable[str], output: Path | None = None) -> None:
             sys.stdout.writelines(f"{line}\n" for line in lines)
             sys.stdout.flush()
         except OSError as error:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again at exit
-            if not isinstance(error, BrokenPipeError):  # `head` has seen enough
-                raise FailchainError(f"cannot write the report: {error.strerror}") from None
+            give_up_writing("the report", error)
         return
     with replacing(output) as draft, draft.open("w", encoding="utf-8") as file:
         file.writelines(f"{line}\n" for line in lines)
+
+
+def give_up_writing(what: str | Path, error: OSError) -> None:
+    """Raises, unless the reader of a pipe has only seen enough, as `head` does."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again at exit
+    if not isinstance(error, BrokenPipeError):
+        raise FailchainError(f"cannot write {what}: {error.strerror}") from None
 
 
 @contextmanager

@@ -1,16 +1,9 @@
-from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from failchain_cli.commands.options import InputOptions, Logs, OutputOption, StoreOptions, TraceId
+from failchain_cli.commands.options import Format, InputOptions, Logs, OutputOption, StoreOptions, TraceId
 from failchain_cli.commands.output import as_json, print_lines, tell
-
-
-class ReproFormat(StrEnum):
-    text = "text"
-    json = "json"
-    markdown = "markdown"
 
 
 def repro(
@@ -25,8 +18,8 @@ def repro(
     ] = None,
     raw: Annotated[bool, typer.Option("--raw", help="Take unmasked values from the source log.")] = False,
     format: Annotated[
-        ReproFormat, typer.Option("--format", help="text is the pytest file; json is the fixture alone.")
-    ] = ReproFormat.text,
+        Format, typer.Option("--format", help="text is the pytest file; json is the fixture alone.")
+    ] = Format.text,
     output: OutputOption = None,
     *,
     reading: InputOptions,
@@ -42,7 +35,7 @@ def repro(
     from failchain_cli.diagnose.verdicts import diagnose
     from failchain_cli.pipeline.jobs import HowToRead
     from failchain_cli.render.repro import as_markdown, as_pytest, check_function_name
-    from failchain_cli.reports.repro import fixture_for, records_of
+    from failchain_cli.reports.repro import Source, fixture_for, records_of
     from failchain_cli.reports.repro_raw import unmasked
     from failchain_cli.rulebook.load import load_reading_rules
 
@@ -50,15 +43,18 @@ def repro(
     check_function_name("--stub", stub)
     with open_workspace(options, logs, reading) as workspace:
         records, salt = records_of(workspace.store, workspace.trace_id(trace_id)), workspace.store.salt
-    gone: list[str] = []
+    source: Source = "store"
     if raw:
         how = HowToRead(read_options(reading, load_reading_rules(workspace.rule_files)), (), salt)
         records, gone = unmasked(records, how.options, how.seed)
-    for file in gone:
-        tell(f"warning: --raw: {file} no longer holds this run, or needs the reading options that it was stored with")
+        source = "lost log" if gone else "log"
+        for file in gone:
+            tell(
+                f"warning: --raw: {file} no longer holds this run, or needs the reading options that it was stored with"
+            )
 
     chain = Chain(records)
-    fixture = fixture_for(chain, diagnose(chain, workspace.rulebook), "lost log" if gone else "log" if raw else "store")
+    fixture = fixture_for(chain, diagnose(chain, workspace.rulebook), source)
     if format == "json":
         print_lines([as_json(fixture)], output)
         return

@@ -5,7 +5,6 @@ import typer
 
 from failchain_cli.commands.options import Format, FormatOption, StoreOptions, TraceId
 from failchain_cli.commands.output import print_report
-from failchain_cli.rulebook.files import find_rule_files
 
 if TYPE_CHECKING:
     from failchain_cli.rulebook.rule import Rulebook
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
 def _rulebook(options: StoreOptions) -> "Rulebook":
     from failchain_cli.rulebook.load import load_rulebook
 
-    return load_rulebook(find_rule_files(options.rules or (), options.config))
+    return load_rulebook(options.rule_files())
 
 
 def list_rules(
@@ -65,7 +64,7 @@ def check_rules(format: FormatOption = Format.text, *, options: StoreOptions) ->
     from failchain_cli.render.rules import examples_screen
     from failchain_cli.rulebook.load import load_reading_rules, load_rulebook
 
-    files = find_rule_files(options.rules or (), options.config)
+    files = options.rule_files()
     rulebook, words = load_rulebook(files), load_reading_rules(files)
     results = list(run_examples(rulebook, ReadOptions(stage_words=words.stage_words, status_words=words.status_words)))
     untested = [rule.id for rule in rulebook.rules.values() if len({example.fires for example in rule.examples}) < 2]

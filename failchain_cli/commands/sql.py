@@ -44,7 +44,7 @@ def sql(
     from failchain_cli.core.jsontext import dump
     from failchain_cli.render.query import csv_lines, query_screen
     from failchain_cli.reports.query import answer
-    from failchain_cli.store.database import open_store
+    from failchain_cli.store.opening import open_store
 
     if limit is None and format in ("text", "markdown"):
         limit = _ON_A_SCREEN
@@ -55,7 +55,9 @@ def sql(
         report = answer(store, query, limit, for_csv=format == "csv")
     if format == "csv":
         header, *lines = csv_lines(report)
-        print_data(["\N{BYTE ORDER MARK}" * bool(output) + header, *lines], output)
+        if output:
+            header = "\N{BYTE ORDER MARK}" + header  # or Excel reads the file in the system's code page
+        print_data([header, *lines], output)
     elif format == "jsonl":
         print_data(map(dump, report.objects), output)
     elif format == "json":

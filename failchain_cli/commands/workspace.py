@@ -13,16 +13,14 @@ from failchain_cli.core import vocabulary
 from failchain_cli.core.errors import FailchainError, did_you_mean
 from failchain_cli.reports.chains import resolve_trace_id
 from failchain_cli.reports.scope import Scope, moment_of
-from failchain_cli.rulebook.files import RuleFiles, find_rule_files, fingerprint
-from failchain_cli.store.database import Store, default_path, open_store
+from failchain_cli.rulebook.files import RuleFiles, fingerprint
+from failchain_cli.store.database import Store
+from failchain_cli.store.opening import default_path, open_store
 
 if TYPE_CHECKING:
     from failchain_cli.core.masking import Masker
     from failchain_cli.pipeline.ingest import Ingested
-    from failchain_cli.pipeline.workers import Workers
     from failchain_cli.rulebook.rule import Rulebook
-
-_SKIPPED_SHOWN = 10
 
 
 @dataclass
@@ -89,10 +87,6 @@ def store_path(options: StoreOptions) -> Path:
     return options.db.expanduser().resolve() if options.db else default_path()
 
 
-def rule_files_of(options: StoreOptions) -> RuleFiles:
-    return find_rule_files(options.rules or (), options.config)
-
-
 @contextmanager
 def open_workspace(
     options: StoreOptions,
@@ -102,7 +96,7 @@ def open_workspace(
     write: bool = False,
 ) -> Iterator[Workspace]:
     """Leave the block before printing: until then other commands may have to wait."""
-    path, rule_files = store_path(options), rule_files_of(options)
+    path, rule_files = store_path(options), options.rule_files()
     if not logs and not write:
         with open_store(path, write=False, notify=tell) as store:
             if _is_settled(store, rule_files):
@@ -115,43 +109,17 @@ def open_workspace(
         workspace = Workspace(store, rule_files)
         with closing(TerminalProgress()) as progress:
             if logs:
-                workspace.ingested = _ingest(workspace, logs, reading or InputOptions(), workers, progress)
+                from failchain_cli.commands.storing import report_losses, store_logs
+
+                workspace.ingested = store_logs(store, logs, reading or InputOptions(), rule_files, workers, progress)
             if not _is_settled(store, rule_files):
                 from failchain_cli.pipeline.settle import settle
 
                 settle(store, rule_files, workers, progress)
             if workspace.ingested:
-                _report_losses(store, workspace.ingested, progress)
+                report_losses(store, workspace.ingested, progress)
         yield workspace
 
 
 def _is_settled(store: Store, rule_files: RuleFiles) -> bool:
     return store.setting("rulebook") == fingerprint(rule_files) and not store.value("SELECT count(*) FROM pending")
-
-
-def _ingest(
-    workspace: Workspace, logs: Sequence[str], reading: InputOptions, workers: "Workers", progress: TerminalProgress
-) -> "Ingested":
-    from failchain_cli.commands.inputs import read_options
-    from failchain_cli.pipeline.ingest import ingest
-    from failchain_cli.pipeline.jobs import HowToRead
-    from failchain_cli.read.files.find import find_logs
-    from failchain_cli.rulebook.load import load_reading_rules, masking_is_off
-
-    rules, store = load_reading_rules(workspace.rule_files), workspace.store
-    if masking_is_off():
-        progress.warn("FAILCHAIN_NO_MASK is set: personal data and secrets are stored unmasked")
-    files = [log for log in find_logs(logs) if log.named or log.path != store.path]
-    return ingest(store, files, HowToRead(read_options(reading, rules), rules.masks, store.salt), workers, progress)
-
-
-def _report_losses(store: Store, ingested: "Ingested", progress: TerminalProgress) -> None:
-    from failchain_cli.commands.inputs import report_refusals
-    from failchain_cli.store.sources import skipped_lines
-
-    total, listed = skipped_lines(store, ingested.sources, _SKIPPED_SHOWN)
-    for skipped in listed:
-        progress.warn(f"{skipped.file}:{skipped.line}: skipped: {skipped.reason}")
-    if total > len(listed):
-        progress.warn(f"{total:,} lines were skipped in all; `failchain formats FILE` counts them by reason")
-    report_refusals(ingested.refused, progress.warn, others_were_read=bool(ingested.sources))

@@ -9,11 +9,12 @@ from typing import Any
 
 from failchain_cli.core import limits
 from failchain_cli.core.jsontext import dump
+from failchain_cli.core.mark import Mark
 from failchain_cli.pipeline.jobs import HowToRead, Spooled, read_chunk
 from failchain_cli.pipeline.locate import Located, Locator, known_sources
 from failchain_cli.pipeline.progress import Progress
 from failchain_cli.pipeline.workers import Workers
-from failchain_cli.read.files.chunks import Chunk, Mark, split
+from failchain_cli.read.files.chunks import Chunk, split
 from failchain_cli.read.files.content import Content, UnreadableFileError
 from failchain_cli.read.files.find import LogFile
 from failchain_cli.read.lines import LineReader
@@ -22,7 +23,8 @@ from failchain_cli.store import records, sources
 from failchain_cli.store.database import Store
 
 WAVE_BYTES = 128 * limits.MB  # stored in one transaction
-PARALLEL_BYTES = 8 * limits.MB
+PARALLEL_BYTES = 8 * limits.MB  # workers start once this much has been read
+_PARALLEL_AT_ONCE_BYTES = 64 * limits.MB  # or with the first new file, when the files are this large in all
 
 
 @dataclass
@@ -73,7 +75,8 @@ class _Ingest:
                 continue
             wave.append((piece, spooled))
             statuses |= spooled.unknown_statuses
-            if (wave_bytes := wave_bytes + spooled.size) >= WAVE_BYTES:
+            wave_bytes += spooled.size
+            if wave_bytes >= WAVE_BYTES:
                 self._commit(wave)
                 wave, wave_bytes = [], 0
         if wave:
@@ -95,9 +98,8 @@ class _Ingest:
                 for number, (chunk, is_last) in enumerate(_with_last(self._chunks(log, content, located.source.mark))):
                     if log in self._result.refused:
                         break
-                    if (new_bytes := new_bytes + len(chunk.data)) >= PARALLEL_BYTES or (
-                        total > 8 * PARALLEL_BYTES and located.is_new
-                    ):
+                    new_bytes += len(chunk.data)
+                    if new_bytes >= PARALLEL_BYTES or (located.is_new and total > _PARALLEL_AT_ONCE_BYTES):
                         self._workers.start()
                     piece = _Piece(log, located, chunk.mark, next(self._spools), number == 0, is_last)
                     yield piece, (chunk, located.source.id, self._how, piece.spool)

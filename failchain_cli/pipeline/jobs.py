@@ -65,7 +65,9 @@ def read_chunk(chunk: Chunk, source: int, how: HowToRead, spool: Path) -> Spoole
     unknown_statuses = {str(step.meta["unknown_status"])[:40] for step in steps if "unknown_status" in step.meta}
     listed, rest = reading.skipped[:_LISTED_IN_A_CHUNK], reading.skipped[_LISTED_IN_A_CHUNK:]
     skipped = [(line, 1, masker.text(reason)) for line, reason in listed]
-    skipped += [(line, len(rest), masker.text(reason)) for line, reason in rest[:1]]
+    if rest:
+        line, reason = rest[0]
+        skipped.append((line, len(rest), masker.text(reason)))
     size = spool.write_bytes(_encode_lines(steps))
     trace_ids = list({step.trace_id: None for step in steps})
     return Spooled(len(steps), size, trace_ids, skipped, unknown_statuses, reading.undecodable)

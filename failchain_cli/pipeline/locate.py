@@ -7,7 +7,8 @@ from pathlib import Path
 
 from xxhash import xxh3_64_intdigest
 
-from failchain_cli.read.files.chunks import Mark, begins_as_before
+from failchain_cli.core.mark import Mark
+from failchain_cli.read.files.chunks import begins_as_before
 from failchain_cli.read.files.content import Content, UnreadableFileError
 from failchain_cli.read.files.find import LogFile
 from failchain_cli.store.database import Store

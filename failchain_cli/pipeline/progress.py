@@ -1,4 +1,4 @@
-"""How long work tells its user what is going on."""
+"""The way for long work to tell its user what is going on."""
 
 
 class Progress:

@@ -39,7 +39,8 @@ def settle(
             jobs = ((None, (files, rule_files, spool)) for files, spool in zip(buckets, spools, strict=True))
             done = 0
             for _, steps in workers.run(diagnose_bucket, jobs):
-                progress.advance("diagnosing", done := done + steps, total)
+                done += steps
+                progress.advance("diagnosing", done, total)
             if oversized := summaries.oversized_chains(store):
                 names = ", ".join(oversized[:5])
                 progress.warn(f"not diagnosed, being over the limit of {limits.STEPS_IN_A_CHAIN:,} steps: {names}")

@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from failchain_cli.core.mark import Mark
 from failchain_cli.core.masking import Masker
 from failchain_cli.core.step import Step
-from failchain_cli.read.files.chunks import Mark, split
+from failchain_cli.read.files.chunks import split
 from failchain_cli.read.files.content import Content
 from failchain_cli.read.files.find import LogFile
 from failchain_cli.read.formats.native import UNGROUPED

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from failchain_cli.core.mark import Mark
 from failchain_cli.core.step import Step
-from failchain_cli.read.files.chunks import Mark, split
+from failchain_cli.read.files.chunks import split
 from failchain_cli.read.files.content import Content, UnreadableFileError
 from failchain_cli.read.files.find import LogFile
 from failchain_cli.read.lines import LineReader

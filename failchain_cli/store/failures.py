@@ -1,8 +1,12 @@
 """What a failure of the disk or of DuckDB means for the user, and the way out."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
+
+from failchain_cli.core.errors import FailchainError
 
 ELSEWHERE = "or name another store with --db"
 
@@ -12,7 +16,17 @@ _DAMAGE = (duckdb.IOException, duckdb.SerializationException, duckdb.FatalExcept
 _SIGNS_OF_DAMAGE = ("Corrupt database file", "Data Corruption", "Catalog Error: Table with name")
 
 
-def explanation(error: Exception, path: Path) -> str | None:
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, MemoryError, duckdb.Error) as error:
+        if message := _explanation(error, path):
+            raise FailchainError(message) from None
+        raise
+
+
+def _explanation(error: Exception, path: Path) -> str | None:
     """None for an error that is a bug in failchain."""
     text = str(error)
     reason = text.partition("\n")[0]

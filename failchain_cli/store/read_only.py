@@ -15,6 +15,7 @@ from failchain_cli.store.database import Store
 from failchain_cli.store.views import VIEW_ORDERS
 
 _ONLY_READS = "sql only reads: give one SELECT, WITH, FROM, DESCRIBE or SUMMARIZE statement"
+_PIVOT_HINT = "a PIVOT must list its values, as in ON owner IN ('tool', 'model')"
 _READING_NODES = ("SELECT_NODE", "SET_OPERATION_NODE", "RECURSIVE_CTE_NODE", "CTE_NODE")
 _TABLE_FUNCTIONS = ("generate_series", "json_each", "json_tree", "range", "unnest")
 _PLANS_A_QUERY = "json_serialize_plan"  # a plan shows what the statistics know of a table's values
@@ -33,8 +34,7 @@ def lock_down(store: Store) -> None:
 def check_query(store: Store, query: str) -> None:
     statements = store.connection.extract_statements(query)
     if len(statements) != 1 or statements[0].type != duckdb.StatementType.SELECT:
-        hint = "; a PIVOT must list its values, as in ON owner IN ('tool', 'model')" * ("pivot" in query.lower())
-        raise FailchainError(_ONLY_READS + hint)
+        raise FailchainError(f"{_ONLY_READS}; {_PIVOT_HINT}" if "pivot" in query.lower() else _ONLY_READS)
     tree = parse(store.value("SELECT json_serialize_sql(?)", [query]))
     if tree["error"]:
         raise FailchainError(_ONLY_READS)

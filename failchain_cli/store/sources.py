@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import astuple, dataclass
 from datetime import datetime
 
-from failchain_cli.read.files.chunks import Mark
+from failchain_cli.core.mark import Mark
 from failchain_cli.store.database import Store
 from failchain_cli.store.rewrites import forget_lines
 
@@ -14,9 +14,9 @@ class Source:
     id: int
     path: str
     is_current: bool
-    stamp: str | None
-    options: str
-    head: int
+    stamp: str | None  # its size and times when it was last read to its end
+    options: str  # a digest of how it was read and masked
+    head: int  # a digest of its first bytes
     mark: Mark
     first_modified: datetime
 
@@ -31,12 +31,15 @@ class Skipped:
 
 def load_sources(store: Store) -> list[Source]:
     rows = store.rows("SELECT * FROM sources ORDER BY id")
-    return [Source(*row[:6], Mark(*row[6:10]), row[10]) for row in rows]  # type: ignore[call-arg]
+    return [
+        Source(number, path, is_current, stamp, options, head, Mark(*mark), first_modified)
+        for number, path, is_current, stamp, options, head, *mark, first_modified in rows
+    ]
 
 
 def save_sources(store: Store, sources: Collection[Source]) -> None:
     store.execute("DELETE FROM sources WHERE id IN (SELECT unnest(?::INTEGER[]))", [[source.id for source in sources]])
-    rows = [(*row[:6], *row[6], row[7]) for row in map(astuple, sources)]
+    rows = [(*columns, *mark, first_modified) for *columns, mark, first_modified in map(astuple, sources)]
     _insert(store, "sources", rows)
     if gone := [source.id for source in sources if not source.is_current]:
         # Evidence is to name a file that still holds the line, where there is one.
@@ -80,4 +83,5 @@ def skipped_lines(store: Store, sources: Sequence[int] | None, limit: int) -> tu
         f"""SELECT sum(lines) OVER (), path, line, lines, reason FROM skipped JOIN sources ON source = id
             WHERE {where} ORDER BY path, line LIMIT {limit:d}"""
     )
-    return (int(rows[0][0]) if rows else 0), [Skipped(*row[1:]) for row in rows]
+    total = int(rows[0][0]) if rows else 0
+    return total, [Skipped(*skipped) for _, *skipped in rows]

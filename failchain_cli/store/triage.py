@@ -42,6 +42,7 @@ class Triage:
         self.troubled = f"coalesce({' OR '.join([f'bool_or({_either(in_a_record)})', *in_a_chain])}, false)"
 
     def __getitem__(self, key: str) -> str:
+        """SQL for a key of `meta`, which is noted as one to unpack. `format_map` calls this too."""
         self.meta_keys.add(key)
         return f"m[{quoted(key)}]"
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from failchain_cli.chains.chain import Chain
-from failchain_cli.store.database import open_store
+from failchain_cli.store.opening import open_store
 from failchain_cli.store.records import steps_of
 from failchain_cli.store.views import create_views
 from tests.read.formats.stories import STORIES

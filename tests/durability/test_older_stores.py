@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from failchain_cli.store import database
+from failchain_cli.store import opening
 from failchain_cli.store.schema import MIGRATIONS, SCHEMA_VERSION
 from tests.durability.keep_store import LOG, kept_store
 from tests.durability.stores import run, write
@@ -22,9 +22,9 @@ def test_a_kept_store_gives_its_reports_and_takes_more_logs(quick, version):
 
 def test_a_command_that_only_reads_migrates_the_store_first(samples, monkeypatch):
     before = samples.json("blame")
-    monkeypatch.setattr(database, "MIGRATIONS", (*MIGRATIONS, "CREATE TABLE added (note VARCHAR)"))
-    monkeypatch.setattr(database, "SCHEMA_VERSION", SCHEMA_VERSION + 1)
+    monkeypatch.setattr(opening, "MIGRATIONS", (*MIGRATIONS, "CREATE TABLE added (note VARCHAR)"))
+    monkeypatch.setattr(opening, "SCHEMA_VERSION", SCHEMA_VERSION + 1)
 
     assert samples.json("blame") == before
-    with database.open_store(samples.db, write=False) as store:
+    with opening.open_store(samples.db, write=False) as store:
         assert (store.setting("failchain_schema"), store.rows("FROM added")) == (str(SCHEMA_VERSION + 1), [])

@@ -16,7 +16,7 @@ from failchain_cli.pipeline.settle import settle
 from failchain_cli.pipeline.workers import Workers
 from failchain_cli.rulebook.files import find_rule_files
 from failchain_cli.rulebook.load import load_rulebook
-from failchain_cli.store.database import open_store
+from failchain_cli.store.opening import open_store
 from failchain_cli.store.records import steps_of
 from tests.benchmarks import traffic
 

@@ -1,7 +1,8 @@
 """Short ways to read a file's bytes without a store."""
 
+from failchain_cli.core.mark import Mark
 from failchain_cli.core.masking import Masker
-from failchain_cli.read.files.chunks import Mark, split
+from failchain_cli.read.files.chunks import split
 from failchain_cli.read.files.content import Content
 from failchain_cli.read.files.find import LogFile
 from failchain_cli.read.lines import LineReader, Reading

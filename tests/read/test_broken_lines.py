@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from failchain_cli.read.files.chunks import Mark, split
+from failchain_cli.core.mark import Mark
+from failchain_cli.read.files.chunks import split
 from failchain_cli.read.files.content import UnreadableFileError
 from tests.read.reading_files import read_blocks
 

@@ -9,7 +9,8 @@ import zstandard
 
 from failchain_cli.core import limits
 from failchain_cli.core.limits import MB
-from failchain_cli.read.files.chunks import TOO_DEEP, TOO_LARGE, Mark, split
+from failchain_cli.core.mark import Mark
+from failchain_cli.read.files.chunks import TOO_DEEP, TOO_LARGE, split
 from failchain_cli.read.files.content import UnreadableFileError
 from tests.read.reading_files import read_blocks, read_text
 

@@ -7,6 +7,7 @@ from itertools import chain
 from xxhash import xxh3_64
 
 from failchain_cli.core import limits
+from failchain_cli.core.mark import Mark
 from failchain_cli.read.files import documents
 from failchain_cli.read.files.content import BLOCK_BYTES, ENCODING_HINT, UnreadableFileError
 from failchain_cli.read.formats.plain_text import opens_an_entry
@@ -15,16 +16,6 @@ TOO_LARGE = f"the record is larger than the limit of {limits.RECORD_BYTES // lim
 TOO_DEEP = f"the record is nested deeper than the limit of {limits.NESTING} levels"
 
 _LONGEST_TRACEBACK = 2000  # lines
-
-
-@dataclass(frozen=True)
-class Mark:
-    """How much of a log has been read. What lies past `resume_at` may still change, so it is read again."""
-
-    length: int = 0
-    digest: int = 0  # of those bytes
-    resume_at: int = 0
-    resume_line: int = 1
 
 
 @dataclass

@@ -1,0 +1,200 @@
+"""Opens the store: makes it, waits for it, checks it and migrates it."""
+
+import glob
+import os
+import secrets
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import duckdb
+
+from failchain_cli.core.errors import FailchainError
+from failchain_cli.store.database import Store, work_folder_of
+from failchain_cli.store.failures import ELSEWHERE, explained
+from failchain_cli.store.schema import CHAINS_VIEW, MIGRATIONS, SCHEMA_VERSION
+
+_DEFAULT_WAIT_SECONDS = 120.0
+_CONFIG: dict[str, Any] = {
+    "memory_limit": "900MB",  # past this DuckDB spills to the work folder
+    "preserve_insertion_order": False,
+    "max_vacuum_tasks": 0,  # or each commit would compress its steps again, to join half-filled row groups
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+}
+
+
+def default_path() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("failchain") / "store.duckdb"
+
+
+@contextmanager
+def open_store(path: Path, *, write: bool, notify: Callable[[str], None] = lambda _: None) -> Iterator[Store]:
+    """A store that is missing is made. One that is not what it should be is left exactly as it is."""
+    umask = os.umask(0o077)
+    try:
+        with explained(path):
+            _create_if_missing(path)
+            with _closed_afterwards(_checked(path, notify, write=write)) as store:
+                store.execute(CHAINS_VIEW)
+                if write:
+                    _clear_working_files(path)
+                    store.work_folder.mkdir()
+                try:
+                    yield store
+                finally:
+                    if write:
+                        _clear_working_files(path)
+    finally:
+        os.umask(umask)
+
+
+@contextmanager
+def _closed_afterwards(store: Store) -> Iterator[Store]:
+    try:
+        yield store
+    except duckdb.Error:
+        _close_untouched(store)
+        raise
+    finally:
+        store.connection.close()
+
+
+def _close_untouched(store: Store) -> None:
+    """An ordinary close would write what is in the write-ahead log to the file."""
+    with suppress(duckdb.Error):
+        store.execute("PRAGMA disable_checkpoint_on_shutdown")
+    store.connection.close()
+
+
+def _clear_working_files(path: Path) -> None:
+    for folder in (work_folder_of(path), *path.parent.glob(f"{glob.escape(_draft_prefix(path))}*")):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _draft_prefix(path: Path) -> str:
+    return f".{path.name}.draft-"
+
+
+def _is_missing(path: Path) -> bool:
+    return not path.exists() or (path.is_file() and not path.stat().st_size)
+
+
+def _create_if_missing(path: Path) -> None:
+    """It appears whole or not at all, even when several commands start at once."""
+    if path.is_dir():
+        raise FailchainError(f"{path} is a folder; --db names the store's file, such as {path / 'store.duckdb'}")
+    if not _is_missing(path):
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with TemporaryDirectory(dir=path.parent, prefix=_draft_prefix(path), ignore_cleanup_errors=True) as folder:
+            _publish(_new_store(Path(folder) / "store.duckdb"), path)
+    except (OSError, duckdb.Error):
+        if _is_missing(path):  # or else another command was quicker
+            raise
+
+
+def _new_store(path: Path) -> Path:
+    with duckdb.connect(path, config=_CONFIG) as connection:
+        store = Store(connection, path)
+        _migrate(store, 0)
+        store.set("salt", secrets.token_hex(16))
+        store.execute("CHECKPOINT")  # closing would do it too, but would keep quiet about a full disk
+    return path
+
+
+def _publish(draft: Path, path: Path) -> None:
+    # The write-ahead log of a store that was moved or deleted would be replayed on the new one.
+    if (log := path.with_name(f"{path.name}.wal")).exists() and _is_missing(path):
+        log.replace(path.with_name(f"{path.name}.orphaned.wal"))
+    if path.exists() and _is_missing(path):
+        draft.replace(path)
+    else:
+        os.link(draft, path)
+
+
+def _checked(path: Path, notify: Callable[[str], None], *, write: bool) -> Store:
+    if not path.is_file() or not _is_duckdb(path):
+        raise _not_ours(path)
+    if write and not (path.stat().st_mode & 0o200 and os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)):
+        raise FailchainError(f"the store {path} is read-only; make it and its folder writable, {ELSEWHERE}")
+    store = Store(_connect(path, write, notify), path)
+    try:
+        version = _version_of(store)
+        if write:
+            _migrate(store, version)
+    except BaseException:
+        _close_untouched(store)
+        raise
+    if write or version == SCHEMA_VERSION:
+        return store
+    # Only a writer can migrate it.
+    store.connection.close()
+    _checked(path, notify, write=True).connection.close()
+    return _checked(path, notify, write=False)
+
+
+def _is_duckdb(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(12)[8:] == b"DUCK"
+
+
+def _not_ours(path: Path) -> FailchainError:
+    return FailchainError(f"{path} is not a failchain store, and was left as it is; move it away, {ELSEWHERE}")
+
+
+def _version_of(store: Store) -> int:
+    try:
+        version = int(store.setting("failchain_schema") or 0)
+    except (duckdb.CatalogException, duckdb.BinderException, ValueError):
+        version = 0
+    if version < 1:
+        raise _not_ours(store.path)
+    if version > SCHEMA_VERSION:
+        raise FailchainError(f"the store {store.path} is from a newer failchain; upgrade failchain, {ELSEWHERE}")
+    return version
+
+
+def _migrate(store: Store, version: int) -> None:
+    for number, migration in enumerate(MIGRATIONS[version:], version + 1):
+        with store.transaction():
+            store.execute(migration)
+            store.set("failchain_schema", str(number))
+
+
+def _patience() -> float:
+    with suppress(ValueError):
+        if (seconds := float(os.environ.get("FAILCHAIN_WAIT") or _DEFAULT_WAIT_SECONDS)) >= 0:
+            return seconds
+    raise FailchainError("FAILCHAIN_WAIT must be a number of seconds")
+
+
+def _connect(path: Path, write: bool, notify: Callable[[str], None]) -> duckdb.DuckDBPyConnection:
+    patience = _patience()
+    deadline, told = time.monotonic() + patience, False
+    config = _CONFIG | ({"temp_directory": str(work_folder_of(path) / "spill")} if write else {})
+    while True:
+        try:
+            connection = duckdb.connect(path, read_only=not write, config=config)
+        except duckdb.IOException as error:
+            if not any(sign in str(error) for sign in ("Could not set lock", "already open in")):
+                raise
+            if time.monotonic() > deadline:
+                raise FailchainError(
+                    f"the store {path} was still in use after {patience:g} s; "
+                    "try again, or wait longer with FAILCHAIN_WAIT=SECONDS"
+                ) from None
+            if not told:
+                notify(f"waiting up to {patience:g} s for another command that is using {path}")
+                told = True
+            time.sleep(0.1)
+        else:
+            connection.execute("SET enable_progress_bar = false")
+            return connection
