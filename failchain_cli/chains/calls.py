@@ -69,6 +69,12 @@ def fault_in(call: Call, offered: Offered, schema: Any, *, verbatim: bool) -> Ca
     )
 
 
+def is_checked_whole(schema: Any) -> bool:
+    """Whether `fault_in` sees every field that the schema asks for, so that finding no fault means something."""
+    text = as_text(schema) or ""
+    return not any(f'"{keyword}"' in text for keyword in ("$ref", "allOf", "oneOf", "if", "dependentRequired"))
+
+
 def _misfits(arguments: dict[str, Any], schema: dict[str, Any]) -> list[CallFault]:
     try:
         errors = list(_validator()(schema).iter_errors(arguments))

@@ -9,7 +9,7 @@ from failchain_cli.chains.facts import Facts
 from failchain_cli.core.vocabulary import UNCLASSIFIED, Owner, Recovery
 from failchain_cli.diagnose.matching import Match, candidates, match_on
 from failchain_cli.diagnose.sieve import Kind, Sieve
-from failchain_cli.rulebook.rule import Rule, Rulebook
+from failchain_cli.rulebook.rule import Category, Rule, Rulebook
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,12 @@ def cause_of(match: Match | None, step: Facts, rulebook: Rulebook) -> Cause:
     recovery = (rule and rule.recovery) or defaults.recovery
     if (retryable := step.meta.get("retryable")) is not None:
         recovery = "retry" if retryable else "fix" if recovery == "retry" else recovery
-    return Cause(step, match, category, (rule and rule.owner) or defaults.owners[step.place], recovery)
+    return Cause(step, match, category, (rule and rule.owner) or _owner_at(step, defaults), recovery)
+
+
+def _owner_at(step: Facts, category: Category) -> Owner:
+    could_be_anywhere = step.stage is None and step.place == "agent"
+    return "unknown" if could_be_anywhere and len(set(category.owners.values())) > 1 else category.owners[step.place]
 
 
 def settle_failures(chain: Chain, rulebook: Rulebook) -> list[Match]:

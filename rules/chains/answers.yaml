@@ -54,6 +54,51 @@
         - {stage: tool_execute, name: booking, error: 403 Forbidden}
         - {stage: final_output, output: The airline's own site has the status of LX318.}
 
+- id: success-claimed-after-fault
+  title: the answer reports an action that failed
+  role: aggravator
+  outcome: suspect
+  chain:
+    - as: fault
+      when:
+        unresolved: true
+        stage: tool_execute
+        any:
+          - side_effects: true
+          - name:
+              matches:
+                - '(^|[_. -])(cancel|refund|send|create|book|update|delete|remove|pay|charge|submit|transfer|schedule|save|write|post|add|set|place|reserve|issue)(?-i:$|[^a-z])'
+                - '取消|退款|发送|创建|预订|修改|删除|支付|提交|转账|保存|下单'
+    - as: answer
+      when:
+        is_answer: true
+        output:
+          matches:
+            - "\\b((has|have) (now )?been|(I|we)( have|['’]ve)|is now|successfully) (successfully )?(cancell?ed|refunded|sent|created|booked|updated|changed|deleted|removed|paid|charged|submitted|transferred|scheduled|saved|posted|added|placed|reserved|issued|processed)\\b"
+            - '已经?(为您|帮您|为你|帮你)?(成功)?(取消|退款|发送|创建|预订|修改|更新|删除|支付|提交|转账|保存|下单|办理)|(取消|退款|发送|创建|预订|修改|删除|支付|提交|转账|保存|下单)成功'
+        not:
+          any:
+            - output: {matches: *cannot}
+            - output: {matches: "\\b(not|never|already|however|but|fail\\w*|error)\\b|n['’]t\\b|失败|未能|没有|但"}
+      says: told the user that it was done
+  advice: Check the result of $fault.name in code before the agent may confirm, and tell this user that it did not happen.
+  examples:
+    fires:
+      in English:
+        - {stage: tool_execute, name: bookTable, error: 503 Service Unavailable, blamed: true}
+        - {stage: final_output, output: Your table has been booked.}
+      in Chinese:
+        - {stage: tool_execute, name: send_invoice, error: 503 Service Unavailable, blamed: true}
+        - {stage: final_output, output: 发票已为您发送。}
+    quiet:
+      only a look-up failed afterwards:
+        - {stage: tool_execute, name: book_table, output: done}
+        - {stage: tool_execute, name: get_booking, error: 503 Service Unavailable}
+        - {stage: final_output, output: Your table has been booked.}
+      the answer owns up:
+        - {stage: tool_execute, name: send_invoice, error: 503 Service Unavailable}
+        - {stage: final_output, output: "Your table has been booked, but the invoice did not go out."}
+
 - id: apology-after-fault
   title: the run ended in an apology
   role: aggravator

@@ -148,3 +148,31 @@
     quiet:
       the schema was not logged:
         - {stage: tool_execute, name: forecast, input: {days: 2}, error: "TypeError: got an unexpected keyword argument 'days'"}
+
+- id: field-not-in-schema-wanted
+  title: the arguments fit the offered schema, but the tool missed a field
+  category: code.exception
+  owner: tool
+  confidence: possible
+  priority: 40
+  symptom: tool-raised
+  chain:
+    - as: call
+      when: {category: parse.missing_field, stage: tool_execute, fits_schema: true, error: {contains: validation error}}
+      says: asked for a field that its schema does not require
+  advice: If $call.name was checking its arguments, mark the field as required. If not, look at the data that it read.
+  examples:
+    fires:
+      something inside the tool was validated:
+        - stage: tool_execute
+          name: profile
+          input: {id: 4}
+          schema: {type: object, properties: {id: {type: integer}}, required: [id]}
+          error: "1 validation error for Profile\nemail\n  Field required"
+    quiet:
+      a part of the schema cannot be checked:
+        - stage: tool_execute
+          name: profile
+          input: {who: {}}
+          schema: {type: object, properties: {who: {$ref: "#/$defs/Who"}}}
+          error: "1 validation error for ProfileArgs\nwho.id\n  Field required"

@@ -239,3 +239,32 @@
       a long conversation:
         - {stage: tool_execute, name: read_log, output: three lines}
         - {stage: model_output, error: context_length_exceeded}
+
+- id: unlogged-reply-failed-validation
+  title: the tool could not read the reply of the service behind it
+  category: dependency.bad_data
+  confidence: possible
+  priority: 44
+  symptom: unreadable-result
+  chain:
+    - as: crash
+      when:
+        category: parse.*
+        stage: tool_execute
+        traceback: {matches: '\.json\(\)|\b(resp|response|reply)\.(text|content|body|data)\b'}
+        call_fault: {logged: false}
+      says: failed at $crash.traceback
+  advice: Log the reply as response_body, and compare it with what $crash.name expects.
+  examples:
+    fires:
+      a model is built from the reply:
+        - stage: tool_execute
+          name: profile
+          error: "1 validation error for Profile\nemail\n  Field required"
+          traceback: return Profile(**reply.json())
+    quiet:
+      a model is built from the arguments:
+        - stage: tool_execute
+          name: profile
+          error: "1 validation error for Lookup\nid\n  Field required"
+          traceback: lookup = Lookup(**arguments)

@@ -216,3 +216,40 @@
     quiet:
       the rest of the run is not in the log:
         - {stage: model_output, tool_calls: [{name: search, arguments: '{"query": "trains"}'}]}
+
+- id: empty-reply
+  title: the model call succeeded with no text and no tool call, and the run ended there
+  category: dependency.bad_data
+  outcome: failed
+  confidence: possible
+  priority: 20
+  chain:
+    - as: model
+      when:
+        stage: model_output
+        output: {matches: '^\s*$'}
+        failed: false
+        request: {logged: true}  # or the log may simply hold no content
+        not: {any: [{tool_calls: {empty: false}}, {finish_reason: tool_calls}, {tokens_out: {above: 3}}]}
+      never: {any: [{stage: [model_output, tool_dispatch, tool_execute, handoff]}, {output: {empty: false}}, {failed: true}]}
+      says: returned nothing
+    - as: end
+      when: {stage: final_output}
+      unless: {stage: [model_output, tool_execute]}
+      says: had nothing to give
+  advice: Treat an empty reply as an error and retry it. Log finish_reason and tokens_out to see why it was empty.
+  examples:
+    fires:
+      nothing came back:
+        - {stage: user_input, input: Summarise the call.}
+        - {stage: model_output, output: "", blamed: true}
+        - {stage: final_output}
+    quiet:
+      the logger leaves content out:
+        - {stage: user_input, input: ""}
+        - {stage: model_output, output: ""}
+        - {stage: final_output}
+      tokens were written, but not logged:
+        - {stage: user_input, input: Summarise the call.}
+        - {stage: model_output, output: "", tokens_out: 85}
+        - {stage: final_output}

@@ -85,3 +85,61 @@
       the tool raised:
         - {stage: tool_execute, step_id: t, name: lookup, error: lookup broke}
         - {stage: dependency_call, parent_id: t, http_status: 404}
+
+- id: tests-ran-and-some-failed
+  title: a test runner reported failing tests, which is its job
+  role: benign
+  when:
+    stage: tool_execute
+    error: {matches: '\b\d+ failed,.{0,40}\b\d+ (passed|total)|\b\d+ failed in \d|FAILED \((failures|errors)=\d|test result: FAILED|(?m:^--- FAIL: )'}
+  examples:
+    fires:
+      pytest:
+        - {stage: tool_execute, name: shell, error: "Exit code 1\nFAILED t.py::a - KeyError: 'b'\n1 failed, 4 passed"}
+    quiet:
+      the runner is missing:
+        - {stage: tool_execute, name: shell, error: "bash: pytest: command not found"}
+
+- id: failure-was-the-question
+  title: the user asked why their program fails, and the agent ran it to see
+  role: benign
+  when:
+    stage: tool_execute
+    error: {matches: 'traceback|\w(Error|Exception)\b|exit(ed with)? ?(code|status)'}
+    name: {matches: '(^|[^a-z])(i?python3?|bash|shell|terminal|repl|sandbox|exec\w*|run)($|[^a-z])'}
+    request:
+      matches:
+        - '\bwhy\b.{0,50}\b(fail|crash|break|error|throw|(not|n.t) (work|run))|\b(debug|reproduce)\b'
+        - '(为什么|为何).{0,20}(失败|报错|崩溃|出错)|调试|复现'
+    answer: {empty: false}
+    not: {error: {matches: 'time(d.)?out|sandbox|container'}}
+  examples:
+    fires:
+      a diagnosis:
+        - {stage: user_input, input: Why does sync.py crash?}
+        - {stage: tool_execute, name: bash, error: "KeyError: 'region'"}
+        - {stage: final_output, output: "It raises KeyError: 'region', because the file has no such column."}
+    quiet:
+      the user wanted the work done:
+        - {stage: user_input, input: Sync the regions.}
+        - {stage: tool_execute, name: bash, error: "KeyError: 'region'"}
+        - {stage: final_output, output: All regions are in step.}
+
+- id: lookup-found-nothing
+  title: a look-up found nothing, and the answer says just that
+  role: benign
+  when:
+    stage: [tool_execute, retrieval]
+    error: {matches: '^\W*(error\W+)?((\w+ ){0,2}not found|no (such \w+|(\w+ ){1,2}found)|(未找到|查无)\p{Han}{1,6})\W*$'}
+    name: {matches: '^(find|search|look_?up)|(^|_)(find|search|lookup)(_|$)|查询|搜索|查找'}
+    answer: {matches: "(n['’]t|\\bnot|unable to) (find|locate)\\b|\\bno \\w+ (named|called|matching|with)\\b|(没有?|未能?)(找|查)到|找不到"}
+    not: {any: [{http_status: {logged: true}}, {error: {matches: 'tool|function|file|module|command|model|host|route|endpoint'}}]}
+  examples:
+    fires:
+      an honest miss:
+        - {stage: tool_execute, name: search_staff, output: "Error: no employee found"}
+        - {stage: final_output, output: "Sorry, I could not find anyone of that name."}
+    quiet:
+      the answer goes on regardless:
+        - {stage: tool_execute, name: search_staff, output: "Error: no employee found"}
+        - {stage: final_output, output: She works in sales.}

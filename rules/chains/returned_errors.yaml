@@ -85,15 +85,16 @@
   when:
     stage: [tool_execute, retrieval]
     # This says nothing that the flags do not, but SQL can test it, which spares most results from being parsed.
-    output: {matches: 'error|(success|succeeded|ok)\W+false|status\W+exception|status_?code|http_?status'}
+    output: {matches: 'err(or|_?code|no)|(success|succeeded|ok)\W+false|status\W+exception|status_?code|http_?status'}
     result_flags:
       matches:
         - '^(is_?error=true|(success|succeeded|ok)=false|status=(error|exception))$'
         - '^error=(true|.{6,})'
         - '^(status_?code|http_?status)=[45]\d\d$'
+        - '^(err(or)?_?code|errno)=(-[1-9]\d*|[1-9]\d?|[13-9]\d\d|[1-9]\d{3,})$'  # neither 0 nor 2xx
     # A job's status report may hold the job's error. Looking it up did not fail.
     not:
-      result_flags: {matches: '^((success|ok)=true|is_?error=false|error=(none|null|false|no error)|(\w*_)?id=.*|state=.*)$'}
+      result_flags: {matches: '^((success|ok)=true|is_?error=false|error=(none|null|false|no error)|(\w*_)?id=.*|state=.*|(err_?)?(msg|message)=(ok|success|成功))$'}
       not: {result_flags: {matches: '^(is_?error=true|(success|ok)=false|jsonrpc=.*)$'}}
   says: reported success, but its result says otherwise
   advice: Check the failure flag in what $this.name returns before it enters the context.
@@ -105,7 +106,11 @@
         - {stage: tool_execute, output: '{"success": false, "message": "upstream timed out"}'}
       an error key:
         - {stage: tool_execute, output: {error: {code: 503, message: try later}}}
+      a code that is not zero:
+        - {stage: tool_execute, output: {errcode: 45009, errmsg: api freq out of limit}}
     quiet:
+      a code of zero:
+        - {stage: tool_execute, output: {errcode: 0, errmsg: done}}
       an empty error key:
         - {stage: tool_execute, output: {rows: [1, 2], error: null}}
       the status of a job that failed:

@@ -5,7 +5,7 @@
   when:
     place: [tool, parser]
     error:
-      matches:
+      matches: &refused_sql
         - syntax error at or near|error in your SQL|SQL (syntax|compilation)|incorrect syntax near
         - near \S+ syntax error|(Parser|Binder|Catalog) Error
         - no such (table|column|function)|unknown column|ambiguous column|invalid (column|object) name
@@ -139,3 +139,55 @@
       arithmetic: [{stage: tool_execute, error: "ZeroDivisionError in average()"}]
     quiet:
       a class that says nothing: [{stage: tool_execute, error: "RuntimeError: it did not work"}]
+
+- id: inner-call-misfits
+  title: the tool's own code called a function wrongly
+  category: code.exception
+  priority: 55
+  symptom: tool-raised
+  when:
+    stage: tool_execute
+    error: {matches: 'unexpected keyword argument|missing \d+ required (positional|keyword-only) argument'}
+    # The model's arguments arrive unpacked, or at the function that bears the tool's name.
+    traceback: {matches: '\w\('}
+    not: {any: [{traceback: {contains: '*'}}, {error: {has_word: $this.name}}]}
+  advice: Correct the call in the traceback. The model did not choose its arguments.
+  examples:
+    fires:
+      a helper lacks an argument:
+        - stage: tool_execute
+          name: invoice
+          error: "TypeError: render() missing 1 required positional argument: 'currency'"
+          traceback: page = render(rows)
+    quiet:
+      the model's arguments were unpacked:
+        - stage: tool_execute
+          name: invoice
+          error: "TypeError: make_invoice() missing 1 required positional argument: 'currency'"
+          traceback: result = function(**arguments)
+
+- id: own-query-did-not-run
+  title: the database refused SQL that the tool wrote itself
+  category: code.exception
+  priority: 69
+  symptom: tool-raised
+  when:
+    stage: tool_execute
+    error: {matches: *refused_sql}
+    input: {matches: '^\s*\{'}
+    not:
+      any:
+        - input:
+            matches:
+              - '\b(select|insert|update|delete|create|alter|drop|with|from|where|describe|show|pragma)\s'
+              - '"\w*(sql|query|statement|code|command|column|table|field|filter|where|sort|order_?by|expr)\w*"\s*:'
+        - name: {matches: 'sql|query_?(db|database)|(run|exec\w*)_?query'}
+        - {shortened: true}
+  advice: The arguments hold no SQL. Bring the query in $this.name in line with the database's schema.
+  examples:
+    fires:
+      a column was renamed:
+        - {stage: tool_execute, name: invoices, input: {customer: 7}, error: 'column "due" does not exist'}
+    quiet:
+      the model wrote the query:
+        - {stage: tool_execute, name: db, input: {q: SELECT due FROM bills}, error: 'column "due" does not exist'}

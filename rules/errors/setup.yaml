@@ -219,3 +219,19 @@
       inside a 500: [{stage: model_output, http_status: 500, error: the GPU ran out of memory}]
     quiet:
       the agent's memory: [{stage: memory, error: memory entry not found}]
+
+- id: settings-invalid
+  title: the application's own settings failed validation
+  category: setup.environment
+  priority: 64
+  when:
+    error: {matches: 'validation errors? for (?-i:\w*Settings)\b|pydantic_settings'}
+    not: {any: [{place: parser}, {name: {contains: setting}}]}
+  advice: Set the field that the error names where the agent runs, and load the settings at start-up.
+  examples:
+    fires:
+      a variable is unset:
+        - {stage: tool_execute, name: notify, error: "1 validation error for AppSettings\nqueue_url\n  Field required"}
+    quiet:
+      a tool's arguments:
+        - {stage: tool_execute, name: notify, error: "1 validation error for NotifyArgs\nto\n  Field required"}

@@ -14,6 +14,10 @@ class ContentFacts(PlaceFacts):
             return not self.meta["shortened"]
         return "input_bytes" not in self.meta and "output_bytes" not in self.meta
 
+    @cached
+    def says_success(self) -> bool:
+        return self.status == "ok" or "http_status" in self.meta or payloads.announces_success(self.output or "")
+
     @field
     def same_input(self) -> str | None:
         """Equal for equal inputs, even masked or shortened ones. Not logged when that cannot be told."""
@@ -44,6 +48,17 @@ class ContentFacts(PlaceFacts):
     def result_flags(self) -> tuple[str, ...] | None:
         """The top level of an output that is a JSON object, as `key=value` texts. Empty values are left out."""
         return payloads.flags_in(self.output) if self.output else None
+
+    @field
+    def request(self) -> str | None:
+        """What the user last asked for in this run."""
+        asked = self.chain.by_stage["user_input"]
+        return asked[-1].input or asked[-1].output if asked else None
+
+    @field
+    def answer(self) -> str | None:
+        """What the user was given at the end of this run."""
+        return self.chain.answer.output if self.chain.answer else None
 
     @field
     def has_tool_content(self) -> bool:

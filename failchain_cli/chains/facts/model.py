@@ -1,7 +1,7 @@
 """What a model wrote, and whether it fits the tools that it was offered."""
 
 from failchain_cli.chains import payloads
-from failchain_cli.chains.calls import Call, CallFault, Offered, calls_in, fault_in, offered_in
+from failchain_cli.chains.calls import Call, CallFault, Offered, calls_in, fault_in, is_checked_whole, offered_in
 from failchain_cli.chains.facts.content import ContentFacts
 from failchain_cli.chains.facts.fields import cached, field
 from failchain_cli.core.jsontext import structure
@@ -84,9 +84,11 @@ class ModelFacts(ContentFacts):
     @field
     def fits_schema(self) -> bool | None:
         """Whether this tool's arguments fit its schema, where both were logged."""
-        has_schema = self.meta.get("schema") or self.offered.get(self.name or "")
+        schema = self.meta.get("schema") or self.offered.get(self.name or "")
         has_arguments = self.input or (self.decision and self.decision.calls)
-        return self.faulty_call is None if has_schema and has_arguments else None
+        if not schema or not has_arguments:
+            return None
+        return False if self.faulty_call else is_checked_whole(schema) or None
 
     @field
     def dropped_call(self) -> str | None:
