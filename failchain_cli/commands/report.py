@@ -29,7 +29,7 @@ def report(
     """
     from failchain_cli.commands.private_files import print_data, refuse_overwriting
     from failchain_cli.commands.workspace import open_workspace
-    from failchain_cli.render.console.page import write_page
+    from failchain_cli.render.console.page import page_of
     from failchain_cli.render.console.receipt import Receipt, receipt_screen
     from failchain_cli.reports.console import console
 
@@ -38,7 +38,7 @@ def report(
         data = console(workspace.store, workspace.scope(filters), max_chains)
     # Names only: the value of --user or --text may be just what the masks hide.
     used = [f"--{name.replace('_', '-')}" for name, value in asdict(filters).items() if value]
-    page = write_page(data, used)
+    page = page_of(data, used)
     file = None if str(output) == "-" else output
     print_data([page], file)
     if file and file.is_file():  # and not a pipe, where this would end up inside the page

@@ -34,7 +34,8 @@ def repro(
     from failchain_cli.commands.workspace import open_workspace
     from failchain_cli.diagnose.verdicts import diagnose
     from failchain_cli.pipeline.jobs import HowToRead
-    from failchain_cli.render.repro import as_markdown, as_pytest, check_function_name
+    from failchain_cli.render.markdown import fenced
+    from failchain_cli.render.repro import as_pytest, check_function_name
     from failchain_cli.reports.repro import Source, fixture_for, records_of
     from failchain_cli.reports.repro_raw import unmasked
     from failchain_cli.rulebook.load import load_reading_rules
@@ -59,6 +60,6 @@ def repro(
         print_lines([as_json(fixture)], output)
         return
     test = as_pytest(fixture, target, stub).rstrip()
-    print_lines([as_markdown(test) if format == "markdown" else test], output)
+    print_lines([fenced(test, "python") if format == "markdown" else test], output)
     for note in fixture.notes:
         tell(f"note: {note}")

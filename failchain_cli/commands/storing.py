@@ -12,7 +12,7 @@ from failchain_cli.read.files.find import find_logs
 from failchain_cli.rulebook.files import RuleFiles
 from failchain_cli.rulebook.load import load_reading_rules, masking_is_off
 from failchain_cli.store.database import Store
-from failchain_cli.store.sources import skipped_lines
+from failchain_cli.store.sources import count_skipped, first_skipped
 
 _SKIPPED_SHOWN = 10
 
@@ -33,7 +33,7 @@ def store_logs(
 
 
 def report_losses(store: Store, ingested: Ingested, progress: Progress) -> None:
-    total, listed = skipped_lines(store, ingested.sources, _SKIPPED_SHOWN)
+    total, listed = count_skipped(store, ingested.sources), first_skipped(store, ingested.sources, _SKIPPED_SHOWN)
     for skipped in listed:
         progress.warn(f"{skipped.file}:{skipped.line}: skipped: {skipped.reason}")
     if total > len(listed):

@@ -13,6 +13,11 @@ def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
 
 
+def just_after(moment: datetime) -> datetime:
+    """The next whole second: an end for a period that is to include this moment."""
+    return moment.replace(microsecond=0) + timedelta(seconds=1)
+
+
 def parse_length(text: str, option: str) -> timedelta:
     found = _LENGTH.fullmatch(text.strip().lower())
     length = found and timedelta(seconds=float(found[1]) * _SECONDS_IN[found[2]])

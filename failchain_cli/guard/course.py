@@ -47,7 +47,8 @@ class Course:
 
     def run(self, call: Call) -> Effects[ToolResult]:
         task_type = str((self.trace and self.trace.meta.get("task_type")) or call.name)
-        ending = yield from (self._once_per_key if call.key is not None else self._unless_stopped)(call, task_type)
+        proceed = self._unless_stopped if call.key is None else self._once_per_key
+        ending = yield from proceed(call, task_type)
         result, gave_up = replace(ending.result, attempts=self.attempts), ending.gave_up
         if gave_up and gave_up.kind != "change":
             result = replace(result, needs_human=True)

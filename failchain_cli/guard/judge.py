@@ -104,7 +104,8 @@ class Judge:
             meta=meta | judgement.meta,
         )
         with _asking_rules:
-            facts = (chain := Chain([step])).steps[0]
+            chain = Chain([step])
+            facts = chain.steps[0]
             if told.success:
                 settle_failures(chain, self.rulebook)
                 if not facts.failed:

@@ -55,9 +55,10 @@ class RetryBudget:
 
     def take(self, limit: int) -> bool:
         with self.lock:
-            granted = self.used < limit
-            self.used += granted
-            return granted
+            if self.used >= limit:
+                return False
+            self.used += 1
+            return True
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ class Policy:
             return GiveUp("used_up", f"the service asks for a wait of {asked:g} s")
         state = RetryCallState(Retrying(), None, (), {})
         state.attempt_number = len(failures)
-        pause = max(min(self.wait(state), self.max_wait), asked and asked + _SPREAD(state))
+        pause = max(min(self.wait(state), self.max_wait), asked + _SPREAD(state) if asked else 0)
         return Retry(pause, self.timeout and self.timeout * (_LONGER_LIMIT if timeouts else 1))
 
 

@@ -9,6 +9,7 @@ _THINKING = re.compile(r"<(think|thinking)>.*?</\1>", re.DOTALL)
 _FENCED = re.compile(r"```[\w-]*[ \t]*\r?\n?(.*?)```", re.DOTALL)
 _OPENING = re.compile(r'\{\s*["}]|\[\s*(?:[\[\]{"\d-]|true|false|null)')
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
+_DEPTH_CHANGE = {"{": 1, "[": 1, "}": -1, "]": -1}
 _decoder = json.JSONDecoder(strict=False)  # models put real line breaks inside strings
 
 
@@ -44,7 +45,7 @@ def _values_in(text: str) -> Iterator[tuple[int, int]]:
 def _end_of_brackets(text: str, start: int) -> int:
     depth = 0
     for token in _STRING_OR_BRACKET.finditer(text, start):
-        depth += (token[0] in ("{", "[")) - (token[0] in ("}", "]"))
+        depth += _DEPTH_CHANGE.get(token[0], 0)
         if depth == 0:
             return token.end()
     return len(text)

@@ -38,7 +38,7 @@ class LineMaker:
         self._trace_id = lru_cache(maxsize=256)(masker.chain_id)
 
     def lines_for(self, item: Item) -> bytes:
-        if isinstance(item, Run):
+        if isinstance(item, Run):  # queued by Trace.keep_snapshots
             item.keeps_everything = True
             return self._held.release(item)
         if isinstance(item, RunEnd):

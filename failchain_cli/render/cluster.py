@@ -49,7 +49,8 @@ def _history(history: list[Slice]) -> Table:
     )
     rows = []
     for part in history:
-        bar = Styled("█" * max(round(part.failures / most * _BAR_CELLS), part.failures > 0), "blue")
+        cells = max(round(part.failures / most * _BAR_CELLS), 1) if part.failures else 0
+        bar = Styled("█" * cells, "blue")
         rows.append(Row([f"{part.start:%a %Y-%m-%d}", f"{part.failures:,}", f"{part.chains:,}", bar]))
     return Table(columns, rows)
 

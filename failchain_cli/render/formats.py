@@ -40,7 +40,7 @@ def _rows(file: FileFormat) -> list[tuple[str, str]]:
         ("not found", _listed(file.fields_missing) if file.steps else ""),
         *(("" if number else "ignored", group) for number, group in enumerate(_by_parent(file.fields_ignored))),
         *(("skipped", f"{plural(s.lines, 'line')}, from line {s.first_line}: {s.reason}") for s in file.skipped),
-        ("cut short", "the packed data ends early or is damaged; it was read up to there" * file.cut_short),
+        ("cut short", "the packed data ends early or is damaged; it was read up to there" if file.cut_short else ""),
     ]
     return [(label, text) for label, text in rows if text]
 
@@ -54,4 +54,5 @@ def _by_parent(ignored: Mapping[str, Sequence[str]]) -> list[str]:
 
 def _listed(words: Iterable[str]) -> str:
     words = list(words)
-    return ", ".join(words[:_MOST_NAMES]) + f" and {len(words) - _MOST_NAMES:,} more" * (len(words) > _MOST_NAMES)
+    shown, hidden = ", ".join(words[:_MOST_NAMES]), len(words[_MOST_NAMES:])
+    return f"{shown} and {hidden:,} more" if hidden else shown

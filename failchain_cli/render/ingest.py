@@ -9,5 +9,6 @@ def ingest_screen(report: Stored) -> Screen:
     unchanged = report.files - report.files_read
     files = plural(report.files, "file") + (f", {unchanged:,} unchanged since last read" if unchanged else "")
     rows = [("read", files), ("holding", f"{plural(report.chains, 'run')}, {plural(report.steps, 'step')}")]
-    rows += [("skipped", plural(report.skipped_lines, "line"))] * bool(report.skipped_lines)
+    if report.skipped_lines:
+        rows.append(("skipped", plural(report.skipped_lines, "line")))
     return [Labelled([*rows, ("store", report.store)]), Next(["failchain blame", "failchain weekly --until latest"])]

@@ -18,8 +18,11 @@ _COLUMNS = (
 def list_screen(chains: list[dict[str, Any]], total: int) -> Screen:
     if not chains:
         return [Paragraph("No runs match."), Next(["failchain list", "failchain ingest LOGS..."])]
-    notes = [f"The newest {len(chains):,} of {total:,} runs; --limit shows more."] * (total > len(chains))
-    notes += ["~ marks a file's time, where the log has none."] * any(chain["approximate"] for chain in chains)
+    notes = []
+    if total > len(chains):
+        notes.append(f"The newest {len(chains):,} of {total:,} runs; --limit shows more.")
+    if any(chain["approximate"] for chain in chains):
+        notes.append("~ marks a file's time, where the log has none.")
     first = next((chain for chain in chains if chain["outcome"] != "ok"), chains[0])
     return [
         Table(_COLUMNS, list(map(_row, chains))),
@@ -29,6 +32,6 @@ def list_screen(chains: list[dict[str, Any]], total: int) -> Screen:
 
 
 def _row(chain: dict[str, Any]) -> Row:
-    began = chain["began"][:16].replace("T", " ") + "~" * chain["approximate"]
+    began = chain["began"][:16].replace("T", " ") + ("~" if chain["approximate"] else "")
     described = (chain[key] or "" for key in ("owner", "user_id", "title"))
     return Row([began, words.short_id(chain["trace_id"]), words.outcome(chain["outcome"]), *described])

@@ -38,9 +38,9 @@ def _block(block: Block, hashes: str) -> str:
         case Table():
             return _table(block) if block.rows else ""
         case Verbatim(text, title):
-            return (f"{_bold(title)}\n\n" if title else "") + _fenced(text)
+            return (f"{_bold(title)}\n\n" if title else "") + fenced(harmless(text))
         case Next(commands):
-            return "Next:\n\n" + _fenced("\n".join(commands), "sh") if commands else ""
+            return "Next:\n\n" + fenced(harmless("\n".join(commands)), "sh") if commands else ""
 
 
 def _line(line: Line) -> str:
@@ -57,9 +57,10 @@ def _bold(line: Line) -> str:
     return f"**{text}**" if (text := _line(line)) else ""
 
 
-def _fenced(text: str, language: str = "") -> str:
+def fenced(text: str, language: str = "") -> str:
+    """A block of code, in a fence that nothing in the text can close."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}{language}\n{harmless(text).rstrip()}\n{fence}"
+    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
 
 
 def _table(table: Table) -> str:

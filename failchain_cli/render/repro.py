@@ -35,7 +35,8 @@ def check_function_name(option: str, name: str | None) -> None:
 
 def as_pytest(fixture: Fixture, target: str | None, stub: str | None) -> str:
     harness = Path(__file__).with_name("repro_harness.py").read_text(encoding="utf-8")
-    imports, _, helpers = harness.partition('"""\n\n')[2].partition("import pytest\n")
+    _docstring, _, code = harness.partition('"""\n\n')
+    imports, _, functions = code.partition("import pytest\n")
     return "".join(
         [
             '"""A failure from an agent\'s log, pinned by `failchain repro`. Edit it freely."""\n\n',
@@ -44,14 +45,9 @@ def as_pytest(fixture: Fixture, target: str | None, stub: str | None) -> str:
             *(f"{line}\n" for line in _constants(fixture, target, stub)),
             f"\n\n{_test(fixture)}\n\n",
             "# What follows is the same in every generated test.\n",
-            helpers,
+            functions,
         ]
     )
-
-
-def as_markdown(test: str) -> str:
-    fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", test))])
-    return f"{fence}python\n{test}\n{fence}"
 
 
 def _constants(fixture: Fixture, target: str | None, stub: str | None) -> Iterator[str]:

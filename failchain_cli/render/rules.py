@@ -32,7 +32,6 @@ ROLES = {
     "gap": "says what the log leaves out",
 }
 _PLACES = {"model": "a model call", "parser": "the parser", "tool": "a tool", "result": "a tool's result"}
-_STEPS_NAMED = 10
 
 
 def list_screen(entries: list[RuleEntry], disabled: tuple[str, ...]) -> Screen:
@@ -83,8 +82,8 @@ def rule_screen(entry: RuleEntry, definition: str) -> Screen:
         "confidence": entry.confidence,
         "priority": str(entry.priority),
     }
-    # Only findings can be filtered by.
-    commands = [words.command("list", "--rule", entry.id)] * (entry.role not in ("benign", "gap"))
+    is_a_finding = entry.role not in ("benign", "gap")  # only those can be filtered by
+    commands = [words.command("list", "--rule", entry.id)] if is_a_finding else []
     return [
         Heading(entry.id, entry.source),
         Labelled([(label, text) for label, text in facts.items() if text]),
@@ -105,7 +104,7 @@ def examples_screen(results: list[ExampleResult], untested: list[str]) -> Screen
 
 def explain_screen(verdict: Verdict, explanations: list[Explanation], labels: dict[int, str]) -> Screen:
     trace_id = words.short_id(verdict.trace_id)
-    nothing = "No rule fired." + " The error matches none of them." * bool(verdict.rule)
+    nothing = "No rule fired. The error matches none of them." if verdict.rule else "No rule fired."
     commands = [words.command("rules", "show", explanation.rule) for explanation in explanations[:1]]
     return [
         Heading([f"{verdict.trace_id}  ", words.outcome(verdict.outcome, loud=True), f"  {verdict.title or ''}"]),
@@ -118,8 +117,7 @@ def explain_screen(verdict: Verdict, explanations: list[Explanation], labels: di
 def _explained(explanation: Explanation, labels: dict[int, str]) -> Iterator[Entry]:
     state = Styled("fired", "green") if explanation.fired else Styled("did not fire", "yellow")
     positions = explanation.positions
-    named = [labels[position] for position in positions[:_STEPS_NAMED]] + ["…"] * (len(positions) > _STEPS_NAMED)
-    steps = f"step{'s' * (len(named) > 1)} {', '.join(named)}"
+    steps = words.steps([labels[position] for position in positions])
     yield Entry(state, [Styled(explanation.rule, "bold"), f": {explanation.title}"])
     where = f" ({steps})" if positions and not explanation.found else ""
     yield Entry("" if explanation.fired else "because", explanation.because + where)

@@ -1,10 +1,9 @@
 """The screens of `show`: a chain with its verdict, and one step whole."""
 
-import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from failchain_cli.core.jsontext import as_text, is_json, parse
+from failchain_cli.core.jsontext import as_text
 from failchain_cli.core.vocabulary import FAILURES, UNCLASSIFIED
 from failchain_cli.render import words
 from failchain_cli.render.screen import Entry, Heading, Labelled, Next, Screen, Styled, Verbatim, pieces
@@ -13,6 +12,8 @@ from failchain_cli.reports.timeline import Snapshot, Timeline
 
 _LONGEST_REPORT = 140
 _LONGEST_QUOTE = 220
+_LONG_VALUE = 200  # it gets a block of its own
+_TOO_LONG_TO_INDENT = 1_000_000
 _MOST_DECISIONS = 10
 _RECOVERIES = {
     "retry": "the same call will probably work later",
@@ -33,7 +34,8 @@ def show_screen(report: Timeline, *, fold: bool = True) -> Screen:
     folded = len(report.steps) - len(table.rows)
     trace_id = words.short_id(chain["trace_id"])
     commands = [words.command("show", trace_id, "--step", labels[root or report.steps[-1].position])]
-    commands += [words.command("repro", trace_id)] * (chain["outcome"] in FAILURES)
+    if chain["outcome"] in FAILURES:
+        commands.append(words.command("repro", trace_id))
     return [
         _heading(chain),
         Labelled(list(_verdict(chain))),
@@ -44,7 +46,8 @@ def show_screen(report: Timeline, *, fold: bool = True) -> Screen:
 
 
 def _heading(chain: dict[str, Any]) -> Heading:
-    began = f"{'about ' * chain['approximate']}{chain['began'][:19].replace('T', ' ')} UTC"
+    moment = chain["began"][:19].replace("T", " ")
+    began = f"about {moment} UTC" if chain["approximate"] else f"{moment} UTC"
     aside = " · ".join(
         filter(None, [began, words.duration(chain["duration_ms"] or None), words.plural(chain["steps"], "step")])
     )
@@ -61,8 +64,9 @@ def _verdict(chain: dict[str, Any]) -> Iterator[Entry]:
         return
     yield Entry("cause", [Styled(chain["title"], "bold"), f" ({chain['confidence']})"])
     recovery = f" · {chain['recovery']}: {_RECOVERIES[chain['recovery']]}" if chain["recovery"] else ""
-    yield Entry("owner", [Styled(chain["owner"], "bold"), recovery * (chain["outcome"] != "recovered")])
-    yield Entry("category", chain["category"] + f" · rule {chain['rule']}" * (chain["rule"] != UNCLASSIFIED))
+    yield Entry("owner", [Styled(chain["owner"], "bold"), "" if chain["outcome"] == "recovered" else recovery])
+    rule = "" if chain["rule"] == UNCLASSIFIED else f" · rule {chain['rule']}"
+    yield Entry("category", chain["category"] + rule)
 
 
 def _shown_of(finding: dict[str, Any]) -> list[dict[str, Any]]:
@@ -137,13 +141,13 @@ def _decision(meta: dict[str, Any]) -> str:
 def _steps(positions: list[int], labels: dict[int, str]) -> str:
     if len(positions) > 3:
         return f"{len(positions):,} steps"
-    return f"step{'s' * (len(positions) > 1)} {', '.join(labels[position] for position in positions)}"
+    return words.steps([labels[position] for position in positions])
 
 
 def step_screen(report: Timeline, step: Snapshot) -> Screen:
     label = step_labels(report.steps)[step.position]
     facts = {
-        "id": step.step_id + " (taken from a result that this span quotes)" * step.derived,
+        "id": f"{step.step_id} (taken from a result that this span quotes)" if step.derived else step.step_id,
         "inside": step.parent_id,
         "began": step.ts and f"{step.ts.isoformat(' ', 'milliseconds')} UTC",
         "took": words.duration(step.duration_ms),
@@ -151,7 +155,9 @@ def step_screen(report: Timeline, step: Snapshot) -> Screen:
         "source": f"{step.file}:{step.line}",
     }
     meta = {key: as_text(value) or "" for key, value in step.meta.items()}
-    long = {key: text for key, text in meta.items() if len(text) > 200 or "\n" in text or key == "response_body"}
+    long = {
+        key: text for key, text in meta.items() if len(text) > _LONG_VALUE or "\n" in text or key == "response_body"
+    }
     values = {"input": step.input, "output": step.output, "error": step.error, **long}
     return [
         Heading(f"{report.chain['trace_id']}  step {label}  {step.stage or ''}  {step.name or ''}"),
@@ -163,9 +169,4 @@ def step_screen(report: Timeline, step: Snapshot) -> Screen:
 
 def _readable(text: str) -> str:
     """Long JSON is indented. Anything else stays exactly as it was logged, since its syntax may be the fault."""
-    if 200 < len(text) < 1_000_000 and is_json(text):
-        try:
-            return json.dumps(parse(text), indent=2, ensure_ascii=False)
-        except RecursionError:
-            return text
-    return text or "(empty)"
+    return words.indented(text) if _LONG_VALUE < len(text) < _TOO_LONG_TO_INDENT else text or "(empty)"

@@ -48,8 +48,9 @@ def _lines(block: Block, width: int) -> Iterator[Text]:
         case Table():
             yield from _table(block, width)
         case Verbatim(text, title):
-            yield from [_text(title, "bold")] if title else []
-            yield from (Text("  " * bool(title) + line) for line in harmless(text).rstrip("\n").split("\n"))
+            if title:
+                yield _text(title, "bold")
+            yield from (Text(f"  {line}" if title else line) for line in harmless(text).rstrip("\n").split("\n"))
         case Next(commands) if commands:
             # A command is never wrapped, so that it can be copied.
             lines = [_text(command) for command in commands]
@@ -158,5 +159,6 @@ def _row(cells: list[Text], columns: Sequence[Column], widths: list[int]) -> Ite
             cell = _trimmed(stack[level]) if level < len(stack) else Text()
             cell.truncate(size, overflow="ellipsis")
             padding = " " * (size - cell.cell_len)
-            line.append(padding * column.right).append_text(cell).append(padding * (not column.right) + " " * _GAP)
+            before, after = (padding, "") if column.right else ("", padding)
+            line.append(before).append_text(cell).append(after + " " * _GAP)
         yield line

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from failchain_cli.chains.calls import calls_in
 from failchain_cli.core.jsontext import as_text
 from failchain_cli.render import words
-from failchain_cli.render.screen import Column, Row, Styled, Table
+from failchain_cli.render.screen import Column, Line, Row, Styled, Table
 from failchain_cli.reports.timeline import Snapshot
 
 ROOT_MARK, FAILED_MARK = Styled("▶", "bold yellow"), Styled("✗", "red")
@@ -64,22 +64,21 @@ def timeline_table(steps: list[Snapshot], root: int | None, cited: Collection[in
         Column(f"0{words.duration(total):>{_BAR_CELLS - 1}}", needs_width=80),
         Column("what happened", shrinks_to=22),
     )
-    rows = [
-        Row(
-            [
-                ROOT_MARK if step.position == root else FAILED_MARK if step.failed else "",
-                labels[step.position],
-                _indent(step.depth) + _STAGE_LABELS.get(step.stage or "", step.stage or "log"),
-                step.name or "",
-                words.duration(step.duration_ms),
-                Styled(_bar(*spans[step.position], total), "red" if step.failed else "blue") if total else "",
-                [Styled(f"×{entry.times} " * (entry.times > 1), "bold"), Styled(summary(step), "red" * step.failed)],
-            ],
-            [f"⋮ {words.plural(entry.rows_left_out, 'row')} left out"] * bool(entry.rows_left_out),
-        )
-        for entry in entries
-        for step in [entry.step]
-    ]
+    rows = []
+    for entry in entries:
+        step = entry.step
+        repeats = Styled(f"×{entry.times} " if entry.times > 1 else "", "bold")
+        cells: list[Line] = [
+            ROOT_MARK if step.position == root else FAILED_MARK if step.failed else "",
+            labels[step.position],
+            _indent(step.depth) + _STAGE_LABELS.get(step.stage or "", step.stage or "log"),
+            step.name or "",
+            words.duration(step.duration_ms),
+            Styled(_bar(*spans[step.position], total), "red" if step.failed else "blue") if total else "",
+            [repeats, Styled(summary(step), "red" if step.failed else "")],
+        ]
+        notes = [f"⋮ {words.plural(entry.rows_left_out, 'row')} left out"] if entry.rows_left_out else []
+        rows.append(Row(cells, notes))
     return Table(columns, rows, notes_under=2)
 
 
@@ -96,9 +95,8 @@ def summary(step: Snapshot) -> str:
         return described
     given = step.input if step.stage == "user_input" or (step.output is None and step.stage != "model_output") else None
     text = given or ("(empty)" if step.output == "" else step.output) or as_text(meta.get("url")) or ""
-    return " ".join(
-        f"{status if status and (step.failed or step.stage == 'dependency_call') else ''} {text[:400]}".split()
-    )
+    shown_status = status if status and (step.failed or step.stage == "dependency_call") else ""
+    return " ".join(f"{shown_status} {text[:400]}".split())
 
 
 def _context(meta: dict[str, object]) -> str:
@@ -115,14 +113,12 @@ def _context(meta: dict[str, object]) -> str:
 
 def _spans(steps: list[Snapshot]) -> dict[int, tuple[float, float]]:
     """Each step's start and end. Without times, the steps are laid end to end."""
-    lengths = [step.duration_ms or 0 for step in steps]
-    starts = [step.offset_ms for step in steps]
-    laid = accumulate(lengths, initial=0.0)
-    return {
-        step.position: (at, at + length)
-        for step, length, start, after in zip(steps, lengths, starts, laid, strict=False)
-        for at in [after if start is None else start]
-    }
+    spans, elapsed = {}, 0.0
+    for step in steps:
+        start, length = elapsed if step.offset_ms is None else step.offset_ms, step.duration_ms or 0
+        spans[step.position] = (start, start + length)
+        elapsed += length
+    return spans
 
 
 def _bar(start: float, end: float, total: float) -> str:
@@ -141,7 +137,7 @@ def _without_plumbing(steps: list[Snapshot], cited: Collection[int]) -> Iterator
     for step in steps:
         del hidden_at[step.depth :]
         is_plumbing = step.stage == "agent" and step.depth > 0 and step.position not in cited
-        is_another_agent = step.name is not None and step.name == step.meta.get("agent") != outer_name
+        is_another_agent = step.name not in (None, outer_name) and step.name == step.meta.get("agent")
         if is_another_agent or not step.depth:
             outer_name = step.name
         hidden = is_plumbing and not is_another_agent and not _fails_alone(step, steps)
@@ -171,9 +167,10 @@ def _without_repeats(steps: list[Snapshot], cited: Collection[int]) -> list[_Ent
             count, stretch = 1, keys[at : at + size]
             if any(stretch == stretch[shift:] + stretch[:shift] for shift in range(1, size)):
                 continue  # it is itself a repeat, whose second round is cited and must stay in view
-            while keys[(start := at + count * size) : start + size] == stretch and not any(
-                step.position in cited for step in steps[start : start + size]
-            ):
+            for start in range(at + size, len(steps), size):
+                again = slice(start, start + size)
+                if keys[again] != stretch or any(step.position in cited for step in steps[again]):
+                    break
                 count += 1
             if count > 1:
                 length, times = size, count

@@ -57,4 +57,6 @@ def spread(names: Mapping[str, int], failures: int) -> str:
         return f"all in {next(iter(names))}"
     shown = [f"{count:,} in {name}" for name, count in list(names.items())[:_NAMES_SHOWN]]
     elsewhere = failures - sum(list(names.values())[:_NAMES_SHOWN])
-    return ", ".join(shown + [f"{elsewhere:,} elsewhere"] * bool(shown and elsewhere))
+    if shown and elsewhere:
+        shown.append(f"{elsewhere:,} elsewhere")
+    return ", ".join(shown)

@@ -51,10 +51,8 @@ def weekly_screen(report: Weekly, top: int, typed: Sequence[str] = ()) -> Screen
 def _dates(since: datetime, until: datetime) -> str:
     are_whole_days = since.time() == until.time() == time.min
     last = until - _DAY if are_whole_days else until
-    first_day, last_day = (
-        trends.day(since) + f" {since.year}" * (since.year != last.year),
-        f"{trends.day(last)} {last.year}",
-    )
+    first_day = trends.day(since) if since.year == last.year else f"{trends.day(since)} {since.year}"
+    last_day = f"{trends.day(last)} {last.year}"
     if are_whole_days:
         return last_day if since == last else f"{first_day} to {last_day}"
     clock = "%H:%M:%S" if until - since < _TO_THE_SECOND else "%H:%M"
@@ -72,7 +70,7 @@ def _nothing_here(report: Weekly, typed: Sequence[str]) -> Screen:
         return [Paragraph("The store is empty."), Next(["failchain weekly LOGS... --until latest"])]
     first, last = report.stored.first, report.stored.last
     overlaps = first < report.until and last >= report.from_
-    none = f"No run{' that matches' * overlaps} began in this window."
+    none = "No run that matches began in this window." if overlaps else "No run began in this window."
     return [
         Paragraph(f"{none} The store holds runs from {first:%Y-%m-%d %H:%M} to {last:%Y-%m-%d %H:%M}."),
         Next([words.command("weekly", *typed, "--until", "latest")]),
@@ -145,7 +143,7 @@ def _clusters(report: Weekly, top: int) -> Table:
     if rest := report.clusters[top:]:
         more = Styled(f"in {words.plural(len(rest), 'smaller cluster')}", "dim")
         moved = [f"{c.state} {c.id} ({c.chains:,})" for c in rest if c.state != "steady" and report.previous.chains]
-        among = ", ".join(moved[:_ALERTS_SHOWN] + ["…"] * (len(moved) > _ALERTS_SHOWN))
+        among = words.first_few(moved, _ALERTS_SHOWN)
         notes: list[Line] = [Styled(f"among them: {among}", "yellow")] if moved else []
         rows.append(Row(["", f"{sum(c.chains for c in rest):,}", "", "", "", more], notes))
     return Table(columns, rows, notes_under=1)
@@ -191,8 +189,8 @@ def _where(cluster: Cluster) -> str:
 
 def _legend(report: Weekly, top: int) -> str:
     has_arrows = any(cluster.state in ("rising", "falling") for cluster in report.clusters[:top])
-    arrows = "↑ and ↓ mark a change that traffic and chance do not explain." * has_arrows
-    more = f"For every cluster, use --top {len(report.clusters)}." * (len(report.clusters) > top)
+    arrows = "↑ and ↓ mark a change that traffic and chance do not explain." if has_arrows else ""
+    more = f"For every cluster, use --top {len(report.clusters)}." if len(report.clusters) > top else ""
     return f"{arrows} {more}".strip()
 
 

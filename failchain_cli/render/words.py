@@ -1,15 +1,18 @@
 """Numbers, times and marks as screens show them."""
 
+import json
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
+from failchain_cli.core.jsontext import is_json, parse
 from failchain_cli.render.screen import Column, Row, Styled, Table
 
 _OUTCOME_STYLES = {"failed": "red", "suspect": "yellow", "recovered": "cyan", "incomplete": "magenta", "ok": "green"}
 _BAR_CELLS = 40
 _LONGEST_WORD = 16
+_STEPS_NAMED = 10
 _MODULE_OF_A_CLASS = re.compile(r"^(?:[a-z_]\w*\.)+(?=[A-Z]\w*: )", re.ASCII)
 
 
@@ -19,6 +22,14 @@ def outcome(word: str, *, loud: bool = False) -> Styled:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    return ", ".join([*names[:most], "…"] if len(names) > most else names)
+
+
+def steps(labels: Sequence[str]) -> str:
+    return f"{'steps' if len(labels) > 1 else 'step'} {first_few(labels, _STEPS_NAMED)}"
 
 
 def percent(share: float, decimals: int = 0) -> str:
@@ -44,6 +55,14 @@ def brief(text: str, most: int) -> str:
         return text
     last_space = text.rfind(" ", most - _LONGEST_WORD, most)
     return text[: last_space if last_space > 0 else most - 1] + "…"
+
+
+def indented(text: str) -> str:
+    """JSON over several lines. Any other text stays as it is."""
+    try:
+        return json.dumps(parse(text), indent=2, ensure_ascii=False) if is_json(text) else text
+    except RecursionError:
+        return text
 
 
 def place(file: str, line: int) -> str:

@@ -6,7 +6,7 @@ from datetime import datetime
 from failchain_cli.core.vocabulary import FAILURES, OUTCOMES, OWNERS
 from failchain_cli.reports.scope import IS_FAILURE, Scope
 from failchain_cli.store.database import Store
-from failchain_cli.store.sources import skipped_lines
+from failchain_cli.store.sources import count_skipped
 
 EXAMPLES = 3
 _OF_THE_EXAMPLE = ("title", "recovery", "confidence", "message", "advice")
@@ -52,8 +52,9 @@ def model_share(owners: dict[str, int]) -> float | None:
 
 def blame(store: Store, scope: Scope) -> Blame:
     where, parameters = scope.where()
-    totals = store.rows(
-        f"SELECT outcome, count(*), sum(steps), min(began), max(began) FROM chains WHERE {where} GROUP BY outcome",
+    totals = store.dicts(
+        f"""SELECT outcome, count(*) AS chains, sum(steps) AS steps, min(began) AS first, max(began) AS last
+            FROM chains WHERE {where} GROUP BY outcome""",
         parameters,
     )
     newest = "(began, trace_id)"
@@ -67,16 +68,16 @@ def blame(store: Store, scope: Scope) -> Blame:
             parameters,
         )
     ]
-    outcomes = dict.fromkeys(OUTCOMES, 0) | {outcome: chains for outcome, chains, *_ in totals}
+    outcomes = dict.fromkeys(OUTCOMES, 0) | {row["outcome"]: row["chains"] for row in totals}
     by_owner = {str(owner): sum(cause.chains for cause in causes if cause.owner == owner) for owner in OWNERS}
     owners = {owner: chains for owner, chains in sorted(by_owner.items(), key=lambda item: -item[1]) if chains}
     chains = sum(outcomes.values())
     return Blame(
         chains=chains,
-        steps=sum(int(row[2]) for row in totals),
-        skipped_lines=skipped_lines(store, scope.sources, 1)[0],
-        first=min((row[3] for row in totals), default=None),
-        last=max((row[4] for row in totals), default=None),
+        steps=sum(int(row["steps"]) for row in totals),
+        skipped_lines=count_skipped(store, scope.sources),
+        first=min((row["first"] for row in totals), default=None),
+        last=max((row["last"] for row in totals), default=None),
         outcomes=outcomes,
         owners=owners,
         failure_rate=sum(owners.values()) / chains if chains else 0.0,

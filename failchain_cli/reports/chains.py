@@ -54,12 +54,14 @@ def resolve_trace_id(store: Store, *spellings: str) -> str:
                 ORDER BY trace_id = $typed DESC, began DESC LIMIT {_CANDIDATES_SHOWN}""",
             {"typed": typed},
         )
-        if len(found) == 1 or (found and found[0][0] == typed):
-            return str(found[0][0])
-        if found:
-            listed = "".join(f"\n  {trace_id}  {began:%Y-%m-%d %H:%M:%S}" for trace_id, began, _ in found)
-            more = f"\n  and {found[0][2] - len(found):,} more" if found[0][2] > len(found) else ""
-            raise FailchainError(f"{found[0][2]:,} chains have an id that starts with '{typed}':{listed}{more}")
+        if not found:
+            continue
+        best, _, total = found[0]
+        if total == 1 or best == typed:
+            return str(best)
+        listed = "".join(f"\n  {trace_id}  {began:%Y-%m-%d %H:%M:%S}" for trace_id, began, _ in found)
+        more = f"\n  and {total - len(found):,} more" if total > len(found) else ""
+        raise FailchainError(f"{total:,} chains have an id that starts with '{typed}':{listed}{more}")
     if not store.value("SELECT count(*) FROM summaries"):
         raise FailchainError(f"no chain has the id '{spellings[0]}': the store is empty, so name the logs after the id")
     raise FailchainError(f"no chain has an id that starts with '{spellings[0]}'; look for it with `failchain list`")

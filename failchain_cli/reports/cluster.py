@@ -73,7 +73,7 @@ def cluster_detail(store: Store, scope: Scope, typed: str) -> ClusterDetail:
         template=cluster.template if cluster.by_template else None,
         history=counts_over_time(store, window, wanted),
         variants=[Variant(message, chains) for message, chains, _ in variants],
-        variant_count=variants[0][2] if variants else 0,
+        variant_count=max((total for _, _, total in variants), default=0),
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from failchain_cli.core.errors import FailchainError
-from failchain_cli.core.times import now
+from failchain_cli.core.times import just_after, now
 from failchain_cli.core.vocabulary import OUTCOMES
 from failchain_cli.reports.blame import model_share
 from failchain_cli.reports.clusters import Cluster, clusters_in
@@ -76,8 +76,7 @@ def console(store: Store, scope: Scope, most_runs: int) -> Console:
 
 
 def _last_week(store: Store, scope: Scope, last: datetime) -> Weekly | None:
-    until = scope.until or last.replace(microsecond=0) + timedelta(seconds=1)
-    review = weekly(store, scope, window_of(None, until))
+    review = weekly(store, scope, window_of(None, scope.until or just_after(last)))
     return review if review.chains and review.previous.chains else None
 
 

@@ -18,9 +18,8 @@ class Pruning:
 
 
 def pruning(store: Store, before: datetime, *, dry_run: bool) -> Pruning:
-    [removed] = store.rows(
+    [(chains, steps, first, last)] = store.rows(
         "SELECT count(*), coalesce(sum(steps), 0), min(began), max(began) FROM summaries WHERE began < ?", [before]
     )
-    chains, steps, first, last = removed
     kept = store.value("SELECT count(*) FROM summaries") - chains
     return Pruning(before, dry_run, chains, steps, first, last, kept)

@@ -156,15 +156,16 @@ def _pin(step: Facts, side: str, text: str | None) -> Pinned | None:
 def _user_input(chain: Chain, subject: Facts) -> Pinned | None:
     """The last thing that the user said before it, or else what the whole run was given."""
     before = chain.timeline[: subject.position]
-    asked = [step for step in before if step.stage == "user_input" and (step.input or step.output)][-1:]
-    for step in asked or [step for step in before if step.stage == "agent" and step.input][:1]:
-        return _pin(step, "input", step.input) or _pin(step, "output", step.output)
-    return None
+    said = (step for step in reversed(before) if step.stage == "user_input" and (step.input or step.output))
+    given = (step for step in before if step.stage == "agent" and step.input)
+    if (step := next(said, None) or next(given, None)) is None:
+        return None
+    return _pin(step, "input", step.input) or _pin(step, "output", step.output)
 
 
 def _model_output(decision: Facts) -> Pinned | None:
     calls = [{"name": call.name, "arguments": call.arguments} for call in decision.calls]
-    return _pin(decision, "output", decision.output or (dump(calls) if calls else decision.output))
+    return _pin(decision, "output", dump(calls) if calls and not decision.output else decision.output)
 
 
 def _stands_for(model_output: Pinned, parser_input: Pinned) -> bool:

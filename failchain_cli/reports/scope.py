@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
-from failchain_cli.core.times import parse_moment
+from failchain_cli.core.times import just_after, now, parse_moment
 from failchain_cli.store.database import Store
 
 IS_FAILURE = "outcome IN ('failed', 'suspect')"
@@ -66,4 +66,4 @@ def moment_of(store: Store, text: str, option: str) -> datetime:
     if text.strip().lower() != "latest":
         return parse_moment(text, option)
     newest: datetime | None = store.value("SELECT max(began) FROM summaries")
-    return newest.replace(microsecond=0) + timedelta(seconds=1) if newest else parse_moment("now", option)
+    return just_after(newest) if newest else now()

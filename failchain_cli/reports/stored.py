@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from failchain_cli.reports.scope import Scope
 from failchain_cli.store.database import Store
-from failchain_cli.store.sources import skipped_lines
+from failchain_cli.store.sources import count_skipped
 
 
 @dataclass(frozen=True)
@@ -20,4 +20,4 @@ class Stored:
 def stored(store: Store, sources: list[int], files_read: int) -> Stored:
     where, parameters = Scope(sources).where()
     [(chains, steps)] = store.rows(f"SELECT count(*), coalesce(sum(steps), 0) FROM summaries WHERE {where}", parameters)
-    return Stored(str(store.path), len(sources), files_read, chains, int(steps), skipped_lines(store, sources, 1)[0])
+    return Stored(str(store.path), len(sources), files_read, chains, int(steps), count_skipped(store, sources))

@@ -77,7 +77,7 @@ def weekly(
     ):
         is_failure = selected and outcome in FAILURES
         chains[period] += runs
-        failures[period] += runs * is_failure
+        failures[period] += runs if is_failure else 0
         if period == 0 and selected:
             outcomes[outcome] += runs
         if period == 0 and is_failure:

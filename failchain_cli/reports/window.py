@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from math import ceil
 
 from failchain_cli.core.errors import FailchainError
-from failchain_cli.core.times import now
+from failchain_cli.core.times import just_after, now
 from failchain_cli.reports.scope import IS_FAILURE, Scope
 from failchain_cli.store.database import Store
 
@@ -33,7 +33,7 @@ def window_of(since: datetime | None, until: datetime | None, length: timedelta 
     if since and until and length:
         raise FailchainError("give at most two of --since, --until and --window")
     try:
-        until = until or (since + length if since and length else now().replace(microsecond=0) + timedelta(seconds=1))
+        until = until or (since + length if since and length else just_after(now()))
         since = since or until - (length or WEEK)
         earliest = since - (until - since)
     except OverflowError:

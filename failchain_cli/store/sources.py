@@ -25,7 +25,6 @@ class Source:
 class Skipped:
     file: str
     line: int
-    lines: int  # more than one where the rest of a bad stretch is counted but not listed
     reason: str
 
 
@@ -76,12 +75,16 @@ def mark_chains_pending(store: Store, source: int) -> None:
     store.execute(f"INSERT INTO pending SELECT trace_id FROM summaries WHERE list_contains(sources, {source:d})")
 
 
-def skipped_lines(store: Store, sources: Sequence[int] | None, limit: int) -> tuple[int, list[Skipped]]:
-    """How many lines of these sources, or of all, were skipped, and the first few."""
+def count_skipped(store: Store, sources: Sequence[int] | None) -> int:
+    return int(store.value(f"SELECT coalesce(sum(lines), 0) FROM {_skipped_in(sources)}"))
+
+
+def first_skipped(store: Store, sources: Sequence[int], limit: int) -> list[Skipped]:
+    rows = store.rows(f"SELECT path, line, reason FROM {_skipped_in(sources)} ORDER BY path, line LIMIT {limit:d}")
+    return [Skipped(*row) for row in rows]
+
+
+def _skipped_in(sources: Sequence[int] | None) -> str:
+    """None stands for every current source. No source has the id 0, which keeps the list from being empty."""
     where = "is_current" if sources is None else f"source IN ({', '.join(map(str, [0, *sources]))})"
-    rows = store.rows(
-        f"""SELECT sum(lines) OVER (), path, line, lines, reason FROM skipped JOIN sources ON source = id
-            WHERE {where} ORDER BY path, line LIMIT {limit:d}"""
-    )
-    total = int(rows[0][0]) if rows else 0
-    return total, [Skipped(*skipped) for _, *skipped in rows]
+    return f"skipped JOIN sources ON source = id WHERE {where}"

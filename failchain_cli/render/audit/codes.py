@@ -23,7 +23,8 @@ def codes_screen(report: CodeAudit, top: int) -> Screen:
         return [Paragraph("No failed run reported an error."), Next(["failchain blame"])]
     unfit = [code for code in report.codes if code.unfit]
     fit = report.codes[len(unfit) :]
-    verdict = f"{len(unfit):,} of {words.plural(len(report.codes), 'reported error')} hide{'s' * (len(unfit) == 1)}"
+    verb = "hides" if len(unfit) == 1 else "hide"
+    verdict = f"{len(unfit):,} of {words.plural(len(report.codes), 'reported error')} {verb}"
     screen: Screen = [Heading(f"{verdict} {UNFIT_FROM} or more causes", words.plural(report.failures, "failure"))]
     if unfit:
         screen.append(Paragraph("Split each: set a code where the error is caught, and pass it up unchanged."))

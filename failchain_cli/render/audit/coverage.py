@@ -31,7 +31,7 @@ def coverage_screen(report: CoverageAudit, top: int) -> Screen:
         ),
         Heading(f"{len(report.cannot_fire):,} of {words.plural(report.rules, 'rule')} cannot fire"),
         _silent_rules(report),
-        Paragraph(Styled("A stage that your agent does not have is no loss." * bool(report.cannot_fire), "dim")),
+        Paragraph(Styled("A stage that your agent does not have is no loss." if report.cannot_fire else "", "dim")),
         Next([words.command("show", best.example) if best else "failchain audit unknown"]),
     ]
 

@@ -60,7 +60,7 @@ def _pattern(template: str, error: UnknownError) -> str:
         return f"^({'|'.join(messages)})$"
     pattern = "^" + ".+".join(map(_escaped, fixed))
     is_whole = all(len(example.message or "") < 200 for example in error.examples) and len(template) < 200
-    return pattern + "$" * is_whole
+    return f"{pattern}$" if is_whole else pattern
 
 
 def _escaped(text: str) -> str:

@@ -40,11 +40,13 @@ def _headline(report: RetryAudit) -> str:
     retries = f"{report.retries:,} {'retry' if report.retries == 1 else 'retries'}"
     tokens = words.plural(report.futile_tokens, "token") if report.futile_tokens else ""
     cost = " and ".join(filter(None, [words.duration(report.futile_ms or None), tokens]))
-    return f"{report.futile_attempts:,} of {retries} could not work" + f", at a cost of {cost}" * bool(cost)
+    futile = f"{report.futile_attempts:,} of {retries} could not work"
+    return f"{futile}, at a cost of {cost}" if cost else futile
 
 
 def _waste(waste: Waste) -> Row:
-    spent = [f"{waste.attempts:,}", words.duration(waste.duration_ms or None), f"{waste.tokens:,}" * bool(waste.tokens)]
+    tokens = f"{waste.tokens:,}" if waste.tokens else ""
+    spent = [f"{waste.attempts:,}", words.duration(waste.duration_ms or None), tokens]
     return Row([*spent, waste.name or "", waste.category, words.short_id(waste.example)])
 
 

@@ -26,8 +26,8 @@ def timeouts_screen(report: TimeoutAudit, top: int) -> Screen:
         Table(columns, list(map(_latencies, shown))),
         Heading("Calls that would have finished at other timeouts"),
         _what_ifs(shown),
-        Paragraph(Styled(_LEGEND * bool(cut_off), "dim")),
-        Paragraph(Styled(f"{hidden:,} more are not shown; --top shows more." * bool(hidden), "dim")),
+        Paragraph(Styled(_LEGEND if cut_off else "", "dim")),
+        Paragraph(Styled(f"{hidden:,} more are not shown; --top shows more." if hidden else "", "dim")),
         Next(["failchain list --category timeout" if cut_off else "failchain audit retries"]),
     ]
 

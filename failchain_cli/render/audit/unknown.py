@@ -25,8 +25,9 @@ def unknown_screen(report: UnknownAudit, top: int) -> Screen:
 
 def _details(error: UnknownError) -> Labelled:
     sources = [f"{' '.join(filter(None, (s.stage, s.name))) or 'no stage'} ({s.chains:,})" for s in error.sources]
-    more = [f"{len(sources) - _SOURCES_SHOWN:,} more"] * (len(sources) > _SOURCES_SHOWN)
-    rows: list[tuple[Line, Line] | tuple[Line, Line, str]] = [("from", ", ".join(sources[:_SOURCES_SHOWN] + more))]
+    if hidden := len(sources[_SOURCES_SHOWN:]):
+        sources[_SOURCES_SHOWN:] = [f"{hidden:,} more"]
+    rows: list[tuple[Line, Line] | tuple[Line, Line, str]] = [("from", ", ".join(sources))]
     for example in error.examples:
         raw = " ".join((example.error or example.message or "").split())
         shown = raw if len(raw) <= _LONGEST_EXAMPLE else f"…{raw[-_LONGEST_EXAMPLE:]}"  # a traceback ends in its error

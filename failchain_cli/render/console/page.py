@@ -22,7 +22,7 @@ _PACKAGE = "failchain_cli.render.console"
 _STYLES = ("base.css", "overview.css", "runs.css")
 
 
-def write_page(report: Console, filters: list[str]) -> str:
+def page_of(report: Console, filters: list[str]) -> str:
     """`filters` names the options that narrowed the report."""
     style = "".join(map(_asset, _STYLES))
     script = _asset("console.js")

@@ -1,10 +1,10 @@
 """A run's steps as rows of the page, cut down so that the page stays small enough to mail."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from failchain_cli.core.jsontext import as_text, is_json, parse
+from failchain_cli.core.jsontext import as_text
+from failchain_cli.render import words
 from failchain_cli.render.timeline import step_labels, summary
 from failchain_cli.reports.console_runs import Run
 from failchain_cli.reports.timeline import Snapshot, Timeline
@@ -104,12 +104,7 @@ def _texts(step: Snapshot) -> tuple[dict[str, str], dict[str, str]]:
 
 def _indented(text: str, limit: int) -> str:
     """Long JSON, if it fits that way. All else stays as logged."""
-    if not (_LONGEST_FACT < len(text) <= limit and is_json(text)):
-        return text
-    try:
-        indented = json.dumps(parse(text), indent=2, ensure_ascii=False)
-    except RecursionError:
-        return text
+    indented = words.indented(text) if _LONGEST_FACT < len(text) <= limit else text
     return indented if len(indented) <= min(limit, 2 * len(text)) else text
 
 

@@ -10,6 +10,7 @@ from failchain_cli.reports.console import Console
 _ROUND_RATES = (0.002, 0.01, 0.02, 0.04, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1.0)  # their halves are round too
 _MOST_TICKS = 5
 _DAY = timedelta(days=1)
+_UNITS = {"day": _DAY, "hour": timedelta(hours=1), "minute": timedelta(minutes=1)}
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Chart:
 def chart_of(report: Console) -> Chart:
     slices, length = report.over_time, report.slice_length
     label = "%Y-%m-%d" if length >= _DAY else "%Y-%m-%d %H:%M"
-    tick = _tick_format(length, len(slices))
+    tick = _tick_format(length * len(slices))
     # A label is wider than a narrow bar, so the last few bars get none: it would be cut off.
     ticked = range(0, len(slices) - len(slices) // 7, ceil(len(slices) / _MOST_TICKS))
     bars = [
@@ -49,12 +50,14 @@ def chart_of(report: Console) -> Chart:
     return Chart(_spelled(length), top_rate, max(1, *(bar.chains for bar in bars)), bars)
 
 
-def _tick_format(length: timedelta, slices: int) -> str:
-    if length * slices > 300 * _DAY:
+def _tick_format(span: timedelta) -> str:
+    if span > 300 * _DAY:
         return "%b %Y"
-    return "%d %b" if length * slices > _MOST_TICKS * _DAY else "%a %H:%M" if length * slices > _DAY else "%H:%M"
+    if span > _MOST_TICKS * _DAY:
+        return "%d %b"
+    return "%a %H:%M" if span > _DAY else "%H:%M"
 
 
 def _spelled(length: timedelta) -> str:
-    unit = next(unit for unit in ("day", "hour", "minute") if length >= timedelta(**{f"{unit}s": 1}))
-    return plural(length // timedelta(**{f"{unit}s": 1}), unit).removeprefix("1 ")
+    unit = next(unit for unit, size in _UNITS.items() if length >= size)
+    return plural(length // _UNITS[unit], unit).removeprefix("1 ")

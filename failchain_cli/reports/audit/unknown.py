@@ -75,4 +75,4 @@ def audit_unknown(store: Store, scope: Scope) -> UnknownAudit:
             GROUP BY ALL ORDER BY max(began) DESC, c.trace_id"""
     ):
         errors[template].examples.append(RawExample(*example))
-    return UnknownAudit(troubled, sum(row[1] for row in counted), len(counted), list(errors.values()))
+    return UnknownAudit(troubled, sum(error.chains for error in errors.values()), len(errors), list(errors.values()))
