@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from hashlib import blake2b
+from itertools import pairwise
 from typing import Any
 
 from failchain_cli.core.jsontext import as_text, dump, encode, is_json, parse, refuse_deeper
@@ -19,6 +20,9 @@ STARS = "****"
 _MASKED_NUMBER = re.compile(r"#-?\d*\*{4}\d*")
 _RANDOM_ID = re.compile(r"[0-9a-fA-F-]+")
 _UNICODE_ESCAPE = re.compile(rb"\\+u([0-9a-cA-CefEF][0-9a-fA-F]{3})")
+_NAME_KEYS = ("name", "key", "Name", "Key", "ParameterKey")
+_VALUE_KEYS = ("value", "Value", "ParameterValue")
+_LONGEST_LABEL = 80
 
 # RE2 has no look-behind, so these take the character before a number: not a digit, unless it ends an escape.
 _BEFORE_NUMBER = r"(?:^|[^0-9.]|(?:^|[^0-9])\.|\\u[0-9a-fA-F]{4}|%[0-9a-fA-F]{2})"
@@ -119,7 +123,7 @@ class Masker:
                 masked[key] = value
             else:
                 masked[self.text(key)] = self._under(key, value)
-        return masked
+        return self._named_value(masked)
 
     def identity(self, text: str) -> str:
         """Mask a value that says which one. A digest keeps two of them apart."""
@@ -155,13 +159,40 @@ class Masker:
         if isinstance(value, str):
             return self.text(value)
         if isinstance(value, dict):
-            return {self.identity(key): self._under(key, item) for key, item in value.items()}
+            return self._named_value({self.identity(key): self._under(key, item) for key, item in value.items()})
         if isinstance(value, list):
-            return [self.value(item) for item in value]
+            return self._labelled_members([self.value(item) for item in value])
         if type(value) in (int, float) and abs(value) >= 10**6 and value == int(value):
             masked = self.text(str(int(value)))
             return f"#{masked}" if STARS in masked else value
         return value
+
+    def _named_value(self, entry: dict[str, Any]) -> dict[str, Any]:
+        """Mask the value of `{"name": "DB_PASSWORD", "value": ...}` as if the name were its key."""
+        for key in _VALUE_KEYS:
+            if key in entry:
+                for name in filter(_is_a_label, map(entry.get, _NAME_KEYS)):
+                    if isinstance(typed := entry[key], dict) and "stringValue" in typed:  # as OTLP wraps it
+                        entry[key] = typed | {"stringValue": self._under(str(name), typed["stringValue"])}
+                    elif not isinstance(typed, dict):
+                        entry[key] = self._under(str(name), typed)
+        return entry
+
+    def _labelled_members(self, members: list[Any]) -> list[Any]:
+        """Mask what the member before it gives away: the value of a header pair, or of a command's option."""
+        for at, (label, member) in enumerate(pairwise(members), 1):
+            if type(member) is str and _is_a_label(label) and (len(members) == 2 or label.startswith("-")):
+                # The masks know such lists as text. Which option is a secret may depend on the command.
+                command = [word for word in members[: min(at - 1, 2)] if _is_a_label(word)]
+                opening = dump([*command, label])[:-1] + ',"'
+                plain = member.replace('"', "_").replace("'", "_").replace("\\", "_").replace(" ", "_")
+                raw = f'{opening}{plain}"]'.encode(errors="replace")
+                hidden = self._replaced(raw, self._matching(raw))
+                user = member[: member.find(":") + 1]
+                for kept in ("", user):
+                    if STARS not in member and hidden == f'{opening}{plain[: len(kept)]}{STARS}"]':
+                        members[at] = kept + STARS
+        return members
 
     def _under(self, key: str, value: Any) -> Any:
         """Mask a value that only its key may give away, such as a password."""
@@ -188,6 +219,10 @@ class Masker:
             if index < len(self._masks):
                 raw = self._masks[index].apply(raw)
         return raw.decode("utf-8", "replace")
+
+
+def _is_a_label(value: Any) -> bool:
+    return type(value) is str and len(value) <= _LONGEST_LABEL
 
 
 def _unescaped(escape: re.Match[bytes]) -> bytes:

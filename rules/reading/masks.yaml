@@ -9,6 +9,10 @@ masks:
   - id: url-secret
     pattern: '(?i)[?&;](?:[\w-]*(?:token|secret|password|passwd|signature|credential|api[_-]?key|access[_-]?key(?:id)?)|key|pwd|sig|sign|auth|session_?id)=([^&\s"''\\#<>)]+)'
 
+  - id: webhook-url
+    # Slack, Discord, Feishu, Teams and Telegram, by path: errors often name the host apart. url-secret has the rest.
+    pattern: '(?:hooks\.slack\.com\\*/(?:workflows|triggers)|\\*/services\\*/T[A-Z0-9]+\\*/B[A-Z0-9]+|\\*/api(?:\\*/v\d+)?\\*/webhooks\\*/\d+|\\*/open-apis\\*/bot(?:\\*/v\d)?\\*/hook|\\*/IncomingWebhook)\\*/([\w-]+(?:\\*/[\w-]+)*)|\\*/bot\d+:([\w-]{30,})'
+
   - id: bearer-token
     # A token has a digit or is long. "Bearer authentication failed" has neither.
     pattern: '(?i:bearer) +([\w.~+/-]{3,}\d[\w.~+/=-]*|\d[\w.~+/=-]{3,}|[\w.~+/=-]{16,})'
@@ -21,7 +25,29 @@ masks:
 
   - id: secret-header-pair
     # How HTTP libraries print their headers: ('x-api-key', '...').
-    pattern: '(?i)[\[(]b?\\*["''](?:[\w-]*-)?(?:authorization|api-key|cookie|auth-token)\\*["''], ?b?\\*["'']([^"''\\\n]+)\\*["''][\])]'
+    pattern: '(?i)[\[(](?:\s|\\+[nt])*b?\\*["''](?:[\w-]*-)?(?:authorization|api-key|x-apikey|cookie|subscription-key|(?:auth|api|access|private|security|session|csrf)-token|client-secret)\\*["''],(?:\s|\\+[nt])*b?\\*["'']([^"''\\\n]+)(?:\\+[^\n,][^"''\\\n]*)*?\\*["''](?:\s|\\+[nt])*[\])]'
+
+  - id: named-secret
+    # {"name": "DB_PASSWORD", "value": "..."}
+    pattern: '(?i)(?:name|key)\\*["'']: ?\\*["''][\w.-]*(?:password|passwd|secret|(?:secret|api|access|private|subscription)[_-]?key|token|authorization|cookie)\\*["''],(?:\s|\\+[nt])*(?:\\*["'']\w+\\*["'']: ?[^,{}\[\]\n]*,(?:\s|\\+[nt])*)*\\*["''](?:parameter)?value\\*["'']: ?(?:\{(?:\s|\\+[nt])*\\*["'']stringValue\\*["'']: ?)?(?:\\*"([^"\\\n]+)|\\*''([^''\\\n]+)|(\d+))'
+
+  - id: named-secret-value-first
+    pattern: '(?i)value\\*["'']: ?(?:\\*"([^"\\\n]+)|\\*''([^''\\\n]+))(?:\\+[^\n,{}][^"''\\\n]*)*\\*["''],(?:\s|\\+[nt])*(?:\\*["'']\w+\\*["'']: ?[^,{}\[\]\n]*,(?:\s|\\+[nt])*)*\\*["''](?:name|key)\\*["'']: ?\\*["''][\w.-]*(?:password|passwd|secret|(?:secret|api|access|private|subscription)[_-]?key|token|authorization|cookie)\\*["'']'
+
+  - id: named-secret-yaml
+    pattern: '(?i)name: [\w.-]*(?:password|passwd|secret|(?:secret|api|access|private|subscription)[_-]?key|token|authorization|cookie)(?:\s|\\+n)+value: (?:\\*["''])?([^\s"''\\]+)'
+
+  - id: secret-option
+    # The empty group hides nothing, so that "--password is required" still says why.
+    pattern: '(?i)--(?:[a-z]+-)*(?:password|passwd|pass|passphrase|secret|token|(?:secret|api|access)[_-]?key)(?: (?:is|was|must|requires|required|needs|option|flag|argument|and|or|to|not|cannot|expects|expected|missing|invalid|expired)()(?:[\s"'',.]|$)|[ =](?:\\*"([^"\\\n,:\]}][^"\\\n]*)\\*"|\\*''([^''\\\n,:\]}][^''\\\n]*)\\*'')|(?:=| +)([^\s"''\\-][^\s"''\\]*)|\\*["''],(?:\s|\\+[nt])*\\*["'']([^\n"''\\-][^\n"''\\]*)(?:\\+[^"''\\]|\\*["''][^:]))'
+
+  - id: user-option
+    # curl -u user:password
+    pattern: '(?:curl\b(?:[^\n|;]|[\\,]\n)*?[\s"'']-[a-zA-Z]*[uU]|--(?:proxy-)?user)(?:=|(?: +|\\*["''],(?:\s|\\+[nt])*\\*["'']))?(?:\\*"[^\s:"''\\]*:([^"\\\n]+)|\\*''[^\s:"''\\]*:([^''\\\n]+)|[^\s:"''\\]*:([^\s"''\\]+))'
+
+  - id: password-short-option
+    # -p is a port to most other commands.
+    pattern: '(?:(?:mysql\w*|mariadb)\b[^\n|;&]*? -p|(?:sshpass|docker(?: |\\*["''],(?:\s|\\+[nt])*\\*["''])login\b(?:[^\n|;&]|[\\,]\n)*?)(?: +|\\*["''],(?:\s|\\+[nt])*\\*["''])-p(?: +|\\*["''],(?:\s|\\+[nt])*\\*["'']))(?:\\*"([^"\\\n,:\]}][^"\\\n]*)\\*"|\\*''([^''\\\n,:\]}][^''\\\n]*)\\*''|([^\s"''\\-][^\s"''\\]*))'
 
   - id: bare-secret
     # After a colon only a value with a digit counts, so that "Invalid token: expired" still says why.
