@@ -22,17 +22,38 @@ _VARIABLE = {
     ),
 }
 _ANY_VARIABLE = re.compile("|".join(f"(?P<{name}>{p})" for name, p in _VARIABLE.items()), re.ASCII | re.IGNORECASE)
+# Letters with a digit or two, as in psycopg2 and k8s. Four hex digits or more are an id all the same.
+_WORD = re.compile(r"_*(?:[a-z]+_)*(?![a-f\d]{4,}$)[a-z]+\d\d?[a-z_]*", re.IGNORECASE)
+_CLASS = re.compile(r"[A-Z](?:[A-Za-z]|\d\d?(?!\d))*(?:Error|Exception|Warning|Timeout)")
+_DOT_BEFORE = re.compile(r"(?<=\w\.)")
+_DOTS_AFTER = re.compile(r"(?:\.[A-Za-z_][\w-]*)*", re.ASCII)
+# One of many machines or files: web1.internal, part2.csv.
+_NUMBERED = re.compile(r"\.(?:internal|local|localdomain|lan|svc|txt|csv|jsonl?|log|pdf|png|jpe?g|xlsx?|docx?|tmp)$")
 
 
-@lru_cache(maxsize=4096)
 @lru_cache(maxsize=4096)
 def template_of(message: str, *names: str | None) -> str:
     """`names` are the tool and model that it hit. Leaving them in would make ten clusters of one outage."""
     for name in names:
         if name and len(name) > 2 and name in message:
             message = re.sub(rf"(?<![\w.]){re.escape(name)}(?!\w)", "<name>", message, flags=re.ASCII)
-    template = _ANY_VARIABLE.sub(lambda found: found[0] if found["keep"] else f"<{found.lastgroup}>", message)
-    return template[:200]
+    return _ANY_VARIABLE.sub(_placeholder, message)[:200]
+
+
+def _placeholder(found: re.Match[str]) -> str:
+    return found[0] if found["keep"] or (found["n"] and _names_code(found)) else f"<{found.lastgroup}>"
+
+
+def _names_code(found: re.Match[str]) -> bool:
+    """Whether a word with digits is an exception's class or part of a dotted name, and so the same in every run."""
+    if _CLASS.fullmatch(found[0]):
+        return True
+    if not _WORD.fullmatch(found[0]):
+        return False
+    after = _DOTS_AFTER.match(found.string, found.end())
+    if after and after[0]:
+        return not _NUMBERED.search(after[0])
+    return _DOT_BEFORE.match(found.string, found.start()) is not None
 
 
 def cluster_id(rule: str, category: str, owner: str, template: str | None) -> str:
