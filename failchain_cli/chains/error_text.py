@@ -19,6 +19,7 @@ _TRACEBACK = re.compile(r"(?:Exception Group )?Traceback \(most recent call last
 _GROUP_MARGIN = re.compile(r"^ *(?:\| ?|\+-.*|\+ )", re.MULTILINE)
 _PYTHON_FRAME = re.compile(r'( *)File "[^"]*", line \d+')
 _OTHER_FRAME = re.compile(r"\s+at \S.*(?::\d+\)?|\(native\)|<anonymous>\)?|\(index \d+\))(?: \{)?$|\s+\.\.\. \d+ more")
+_GO_FRAME = re.compile(r"^\S.*\n\t\S+\.(?:go|s):\d+.*", re.MULTILINE)
 _CARETS = re.compile(r" *[~^]+ *$")
 _QUOTED_HISTORY = re.compile(
     r"""role\\?["']: ?\\?["']\w+\\?["'], ?\\?["']content\\?["']: ?(\\?["']).{0,4000}?\1 ?[,}]"""
@@ -70,6 +71,8 @@ def read_error(error: str) -> ErrorText:
     text = _ESCAPED_CHARACTER.sub(lambda escape: chr(int(escape[1], 16)), text)
     if "most recent call last):\\n" in text:
         text = text.replace("\\n", "\n").replace('\\"', '"')
+    if ".go:" in text:
+        text = _GO_FRAME.sub("", text)
     if "Exception Group Traceback" in text:
         text = _GROUP_MARGIN.sub("", text)
     parts = [part for chained in _CAUSE_THEN_EFFECT.split(text) for part in _EFFECT_THEN_CAUSE.split(chained)[::-1]]

@@ -18,6 +18,7 @@ from failchain_cli.read.files.chunks import Chunk, split
 from failchain_cli.read.files.content import Content, UnreadableFileError
 from failchain_cli.read.files.find import LogFile
 from failchain_cli.read.lines import LineReader
+from failchain_cli.read.mistyped import MappingCheck
 from failchain_cli.read.probe import probed, refuse_undecodable
 from failchain_cli.store import records, sources
 from failchain_cli.store.database import Store
@@ -52,6 +53,7 @@ class _Ingest:
     def __init__(self, store: Store, how: HowToRead, workers: Workers, progress: Progress) -> None:
         self._store, self._how, self._workers, self._progress = store, how, workers, progress
         self._result = Ingested()
+        self._mapping_check = MappingCheck(how.options.mapping, how.masker, progress.warn)
         self._spools = (store.work_folder / f"steps-{number}.jsonl" for number in count())
 
     def run(self, logs: Sequence[LogFile]) -> Ingested:
@@ -111,7 +113,7 @@ class _Ingest:
             done += size
 
     def _chunks(self, log: LogFile, content: Content, mark: Mark) -> Iterator[Chunk]:
-        chunks = split(content, log.name, mark, self._how.seed)
+        chunks = self._mapping_check.watched(split(content, log.name, mark, self._how.seed), log.name)
         return chunks if mark.resume_at else probed(chunks, log.name, LineReader(self._how.options), self._how.masker)
 
     def _commit(self, wave: list[tuple[_Piece, Spooled]]) -> None:

@@ -16,6 +16,11 @@ LATEST = 7_258_118_400_000_000  # the year 2200
 _EPOCH_TEXT = re.compile(r"\d{9,20}(\.\d+)?")
 _YEAR_FIRST = re.compile(r"^(\d{4})[/年.-](\d\d?)[/月.-](\d\d?)日?(?:[ T]+(\d\d?)(?=:))?")
 _NOT_LOGGED = frozenset({"", "none", "null", "nan", "nat"})
+# What loggers write for the id outside any request. The zeros are OpenTelemetry's.
+NO_ID = frozenset(
+    {*_NOT_LOGGED, "-", "--", "nil", "<nil>", "<none>", "(null)", "undefined", "unknown", "n/a"}
+    | {"0" * 16, "0" * 32, "00000000-0000-0000-0000-000000000000"}
+)
 _BOOLEANS = {"true": True, "yes": True, "1": True, "是": True, "false": False, "no": False, "0": False, "否": False}
 
 _FINISH_REASONS = {
@@ -34,6 +39,12 @@ def as_id(value: Any) -> str | None:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return None if value is None else dump(value)
+
+
+def as_run_id(value: Any) -> str | None:
+    """A run's id. None for a placeholder, which would make one run of everything that has no id."""
+    text = as_id(value)
+    return None if text is None or text.lower() in NO_ID else text
 
 
 def as_number(value: Any) -> float | None:

@@ -7,7 +7,7 @@ from failchain_cli.read.payloads.tools import request_settings
 from failchain_cli.read.payloads.tracebacks import error_text
 from failchain_cli.read.reader import Reader, ReadOptions, Record
 from failchain_cli.read.records import as_map, as_word, decoded, folded, folded_keys
-from failchain_cli.read.values import as_id, as_number, as_time, between_ms
+from failchain_cli.read.values import as_id, as_number, as_run_id, as_time, between_ms
 
 _KEYS = frozenset({"calltype", "starttime"})
 _OTHER_CALLS = ("embedding", "rerank", "moderation", "image", "speech", "transcription", "list_mcp_tools")
@@ -42,7 +42,7 @@ def read(record: Record, options: ReadOptions) -> list[Step]:
 def _attempt(payload: Record, options: ReadOptions) -> Step:
     """Not a span: the retries of a request may share its id, and must not merge."""
     get = payload.get
-    trace_id = as_id(get("traceid")) or as_id(get("litellmcallid")) or as_id(get("id"))
+    trace_id = as_run_id(get("traceid")) or as_id(get("litellmcallid")) or as_id(get("id"))
     if trace_id is None:
         raise BadRecordError("it has neither a trace_id nor an id")
     start, end = as_time(get("starttime"), options.zone), as_time(get("endtime"), options.zone)

@@ -9,7 +9,7 @@ from failchain_cli.core.vocabulary import STAGES
 from failchain_cli.read.formats import READERS, native
 from failchain_cli.read.reader import Reader, ReadOptions, Record
 from failchain_cli.read.records import decoded, members, read_each
-from failchain_cli.read.values import as_id, as_number, as_time, between_ms, clean_meta
+from failchain_cli.read.values import as_number, as_run_id, as_time, between_ms, clean_meta
 
 # A log may give a step's length in other ways than the native record does.
 _FIELDS = (*(name for name in native.ALIASES if name != "meta"), "end_ts", "duration_s")
@@ -87,8 +87,8 @@ def takes_from(reader: Reader, record: Record, mapping: Mapping[str, Any]) -> bo
     if mapping["format"]:
         return bool(mapping["format"] == reader.name)
     if mapping["steps"]:
-        return isinstance(decoded(_look_up((record,), mapping["steps"])), list)
-    found = {field: _look_up((record,), paths) is not None for field, paths in mapping["fields"].items()}
+        return isinstance(decoded(look_up((record,), mapping["steps"])), list)
+    found = {field: look_up((record,), paths) is not None for field, paths in mapping["fields"].items()}
     if not found.pop("trace_id", False):
         return False
     if reader is not native.READER:
@@ -108,7 +108,7 @@ def read(record: Record, options: ReadOptions) -> Iterable[Step]:
         return _regrouped(record, mapping, options)
     if mapping["steps"] is None:
         return native.read(_native_record((record,), mapping, options), options)
-    entries = decoded(_look_up((record,), mapping["steps"]))
+    entries = decoded(look_up((record,), mapping["steps"]))
     if not isinstance(entries, list):
         raise BadRecordError(f"it has no list of steps at {mapping['steps'][0]}")
 
@@ -125,8 +125,8 @@ def _regrouped(record: Record, mapping: Mapping[str, Any], options: ReadOptions)
     reader = _READERS[mapping["format"]]
     if not reader.recognises(record):
         raise BadRecordError(f"it is not a {reader.name} record")
-    group = as_id(_look_up((record,), mapping["fields"]["trace_id"]))
-    meta = clean_meta({key: _look_up((record,), paths) for key, paths in mapping["meta"].items()})
+    group = _run_id((record,), mapping["fields"]["trace_id"])
+    meta = clean_meta({key: look_up((record,), paths) for key, paths in mapping["meta"].items()})
     for step in reader.read(record, options):
         step.trace_id, step.meta = group or step.trace_id, step.meta | meta
         yield step
@@ -138,8 +138,10 @@ def _native_record(scopes: tuple[Record, ...], mapping: Mapping[str, Any], optio
     meta = {key: value for key, value in constants.items() if key not in _FIELDS}
     for found, section in ((fields, "fields"), (meta, "meta")):
         for key, paths in mapping[section].items():
-            if (value := _look_up(scopes, paths)) is not None:
+            if (value := look_up(scopes, paths)) is not None:
                 found[key] = value
+    if "trace_id" in fields and not as_run_id(fields["trace_id"]):
+        fields["trace_id"] = _run_id(scopes, mapping["fields"].get("trace_id", ()))
     for field, words in mapping["words"].items():
         if field in fields:
             fields[field] = words.get(str(fields[field]).lower(), fields[field])
@@ -147,12 +149,16 @@ def _native_record(scopes: tuple[Record, ...], mapping: Mapping[str, Any], optio
         fields.setdefault("duration_ms", seconds * 1000)
     if (end := as_time(fields.pop("end_ts", None), options.zone)) is not None:
         fields.setdefault("duration_ms", between_ms(as_time(fields.get("ts"), options.zone), end))
-    if "trace_id" in mapping["fields"] and not as_id(fields.get("trace_id")) and options.gap_seconds is None:
+    if "trace_id" in mapping["fields"] and fields.get("trace_id") is None and options.gap_seconds is None:
         raise BadRecordError(f"it has nothing at {mapping['fields']['trace_id'][0]}, the mapping's trace_id")
     return fields | {"meta": meta}
 
 
-def _look_up(scopes: tuple[Record, ...], paths: tuple[str, ...]) -> Any:
+def _run_id(scopes: tuple[Record, ...], paths: tuple[str, ...]) -> str | None:
+    return next(filter(None, (as_run_id(_at(scope, path)) for scope in scopes for path in paths)), None)
+
+
+def look_up(scopes: tuple[Record, ...], paths: tuple[str, ...]) -> Any:
     """The first value that is there, and not blank if another is not."""
     values = [value for scope in scopes for path in paths if (value := _at(scope, path)) is not None]
     return next((value for value in values if value != ""), values[0] if values else None)

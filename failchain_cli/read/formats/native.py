@@ -7,8 +7,10 @@ from failchain_cli.core.errors import BadRecordError
 from failchain_cli.core.jsontext import as_text, structure
 from failchain_cli.core.step import Status, Step
 from failchain_cli.core.vocabulary import PHASE_OF_STAGE, RESULT_STAGES, word_key
+from failchain_cli.read.formats.loggers import read_logger_keys
+from failchain_cli.read.no_error import means_no_error
 from failchain_cli.read.reader import Reader, ReadOptions, Record
-from failchain_cli.read.values import as_boolean, as_id, as_number, as_time, clean_meta
+from failchain_cli.read.values import as_boolean, as_id, as_number, as_run_id, as_time, clean_meta
 
 # Where a record has several names for a field, the leftmost wins.
 ALIASES = {
@@ -37,7 +39,6 @@ _FOREIGN_KEYS = frozenset(
         *("start_time", "starttime", "end_time", "parent_run_id", "data_type"),
     }
 )
-_ERROR_LEVELS = frozenset({"error", "critical", "fatal", "severe"})
 
 # The chain of a record without an id, until grouping by user and time gives it one.
 UNGROUPED = ""
@@ -63,25 +64,25 @@ def read(record: Record, options: ReadOptions) -> Iterable[Step]:
     record = {key.strip().lower(): value for key, value in record.items()}
     if isinstance(record.get("history"), list) and record.keys().isdisjoint(ALIASES["stage"]):
         return _history(record, options)
-    return (_step(_under_own_names(record), options),)
+    return (_step(_under_own_names(record, options), options),)
 
 
 def _history(record: Record, options: ReadOptions) -> Iterator[Step]:
     """A whole run on one line. Its own fields describe every step; its time is the first step's."""
-    run = _under_own_names({key: value for key, value in record.items() if key != "history"})
+    run = _under_own_names({key: value for key, value in record.items() if key != "history"}, options)
     for position, entry in enumerate(record["history"]):
         if not isinstance(entry, dict):
             raise BadRecordError("an entry of its history is not an object")
-        fields = _under_own_names({key.strip().lower(): value for key, value in entry.items()})
+        fields = _under_own_names({key.strip().lower(): value for key, value in entry.items()}, options)
         fields["trace_id"] = run.get("trace_id", fields.get("trace_id"))
         if position == 0:
             fields = {"ts": run.get("ts"), **fields, "meta": run["meta"] | fields["meta"]}
         yield _step(fields, options)
-    if run.get("error"):
+    if not means_no_error(run.get("error")):
         yield _step({"trace_id": run.get("trace_id"), "stage": "final_output", "error": run["error"]}, options)
 
 
-def _under_own_names(record: Record) -> Record:
+def _under_own_names(record: Record, options: ReadOptions) -> Record:
     """The record with its aliases resolved, and whatever is not a field moved into meta."""
     fields: Record = {}
     meta = {key: value for key, value in record.items() if key not in _NAMES}
@@ -91,21 +92,13 @@ def _under_own_names(record: Record) -> Record:
             fields[field] = record[name]
             if name.endswith("_summary"):
                 meta["shortened"] = True
-    _read_log_message(fields, meta)
+    if "trace_id" in fields and not as_run_id(fields["trace_id"]):
+        fields["trace_id"] = next(filter(None, (as_run_id(record.get(name)) for name in ALIASES["trace_id"])), None)
     if record.get("tool") and not fields.get("stage"):
         fields["stage"] = "tool_execute"
+    read_logger_keys(fields, meta, options)
     fields["meta"] = meta | _as_map(fields.get("meta"))
     return fields
-
-
-def _read_log_message(fields: Record, meta: Record) -> None:
-    """A logger's `message` is the step's error at an error level, and otherwise its output."""
-    key = next((key for key in ("message", "msg") if meta.get(key)), None)
-    if str(meta.get("level") or meta.get("levelname")).lower() in _ERROR_LEVELS:
-        fields["error"] = fields.get("error") or meta.pop(key or "", None)
-        fields.setdefault("status", "error")
-    elif key and "output_value" not in fields:
-        fields["output_value"] = meta.pop(key)
 
 
 def _step(fields: Record, options: ReadOptions) -> Step:
@@ -117,7 +110,7 @@ def _step(fields: Record, options: ReadOptions) -> Step:
     if type(stage) is not str or stage not in PHASE_OF_STAGE:
         stage = _stage(stage, options)
     step = Step(
-        as_id(get("trace_id")) or _ungrouped(meta, options),
+        as_run_id(get("trace_id")) or _ungrouped(meta, options),
         as_id(get("step_id")),
         as_id(get("parent_id")),
         as_time(get("ts"), options.zone),
@@ -177,12 +170,12 @@ def _status(word: Any, meta: Record, options: ReadOptions) -> Status | None:
 
 
 def _error_text(error: Any, meta: Record) -> str | None:
-    if isinstance(error, str):
-        return None if error.strip().lower() in ("", "none", "null") else error
+    if means_no_error(error):
+        return None
     if not isinstance(error, dict):
         return as_text(error)
     parts = {key.lower(): value for key, value in error.items() if value not in (None, "")}
-    for key in ("traceback", "stacktrace", "stack"):
+    for key in ("traceback", "stacktrace", "stack_trace", "stack"):
         if key in parts:
             meta.setdefault("traceback", parts.pop(key))
     if "code" in parts:

@@ -11,7 +11,8 @@ import msgspec
 
 from failchain_cli.core.step import Step
 from failchain_cli.core.vocabulary import RESULT_STAGES, STAGES
-from failchain_cli.read.values import LATEST, clean_meta
+from failchain_cli.read.no_error import means_no_error
+from failchain_cli.read.values import LATEST, NO_ID, clean_meta
 
 if TYPE_CHECKING:
     Stage = str
@@ -21,7 +22,6 @@ else:
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 _META_TO_INTERPRET = frozenset({"dependency", "traceback", "event"})
-_LONGEST_WORD_FOR_NO_ERROR = len("null")
 
 
 class _PlainRecord(msgspec.Struct, forbid_unknown_fields=True, gc=False):
@@ -51,10 +51,10 @@ def read_plain(line: bytes) -> Step | None:
     if (meta := record.meta) and not _META_TO_INTERPRET.isdisjoint(meta := clean_meta(meta)):
         return None
     ts = (record.ts - _EPOCH) // _MICROSECOND if record.ts else None
-    if not trace_id or (ts is not None and not 0 < ts < LATEST):
+    if trace_id.lower() in NO_ID or (ts is not None and not 0 < ts < LATEST):
         return None
     if error:
-        if len(error.strip()) <= _LONGEST_WORD_FOR_NO_ERROR:
+        if means_no_error(error):
             return None
         status = "error"
     if not output and (record.stage not in RESULT_STAGES or (status and status != "ok")):

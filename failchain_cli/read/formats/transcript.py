@@ -19,7 +19,7 @@ from failchain_cli.read.payloads.steps import fill_model, fill_tool, take_call
 from failchain_cli.read.payloads.tools import request_settings
 from failchain_cli.read.reader import Reader, ReadOptions, Record
 from failchain_cli.read.records import as_map, decoded, first, folded, folded_keys, members, read_each
-from failchain_cli.read.values import as_id, as_number, as_time, clean_meta
+from failchain_cli.read.values import as_id, as_number, as_run_id, as_time, clean_meta
 
 _OTHER_FORMATS = frozenset({"calltype", "runtype", "dottedorder", "stage", "steptype", "history", "spanid"})
 # Not task_id or session_id: several conversations share one.
@@ -46,7 +46,7 @@ def read(record: Record, options: ReadOptions) -> Iterator[Step]:
     reply = read_reply(response)
     labels = folded(fields.get("metadata")) | fields
     run = _Run(
-        as_id(first(labels, *_CONVERSATION_IDS)) or _derived_id(labels, request, history, reply),
+        as_run_id(first(labels, *_CONVERSATION_IDS)) or _derived_id(labels, request, history, reply),
         as_time(first(fields, *_TIMES), options.zone),
         request_settings(_raw_request(record)),
         clean_meta({"user_id": as_id(first(labels, "userid", "user")), "session_id": labels.get("sessionid")}),

@@ -17,7 +17,10 @@ RULES = load_reading_rules(find_rule_files())
 OPTIONS = ReadOptions(stage_words=RULES.stage_words, status_words=RULES.status_words)
 
 TEXTS = st.sampled_from(
-    [None, "", " ", " a ", "null", "None", "false", "[]", "出错了，请重试", '{"success": false}', "it broke"]
+    [
+        *(None, "", " ", " a ", "null", "None", "false", "[]", "出错了，请重试", '{"success": false}', "it broke"),
+        *("Success", "undefined", '{"code": 0, "message": "success"}'),
+    ]
 )
 META_KEYS = [
     "http_status",
