@@ -6,6 +6,8 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import orjson
+
 from failchain_cli.guard.breaker import Breaker
 from failchain_cli.guard.effects import Effects, Invoke, Pause, WaitFor
 from failchain_cli.guard.judge import DEADLINE, Judge, Judgement
@@ -61,19 +63,23 @@ class Course:
         return result
 
     def _once_per_key(self, call: Call, task_type: str) -> Effects[Ending]:
-        while isinstance(claim := self.ledger.claim(call.name, str(call.key)), Future):
+        while isinstance(claim := self.ledger.claim((call.name, call.origin), str(call.key)), Future):
             if not (yield WaitFor(claim, self.policy.timeout)):
                 message = "watchdog_timeout: an earlier call with this idempotency key is still running"
                 self._skip(call, message)
                 hint = "Call again later with the same key."
                 return Ending(ToolResult(False, DEADLINE, message, True, hint=hint, category=DEADLINE))
         try:
+            arguments = _comparable(call.args)
+            if claim.result is not None and claim.arguments != arguments:
+                message = "this idempotency key has already succeeded with other arguments"
+                return self._refused(call, "key_reused", message, "Use a new key for a new action.", message)
             if claim.result is not None:
                 self._skip(call, "it has already succeeded under this idempotency key")
                 return Ending(claim.result)
             ending = yield from self._unless_stopped(call, task_type, claim)
             if ending.result.success:
-                claim.result = ending.result
+                claim.result, claim.arguments = ending.result, arguments
             return ending
         finally:
             self.ledger.release(claim)
@@ -81,11 +87,13 @@ class Course:
     def _unless_stopped(self, call: Call, task_type: str, claim: Claim | None = None) -> Effects[Ending]:
         if not self.breaker or not (why := self.breaker.why_open(task_type)):
             return (yield from self._with_reflection(call, claim))
-        message = f"circuit breaker is open: {why}"
-        with self._step(call.stage, call.name, call.args, error_code="breaker_open", retryable=False) as refused:
-            refused.error = message
         hint = "Fix what the earlier calls failed on, then reset the breaker."
-        return Ending(ToolResult(False, "breaker_open", message, False, hint=hint), GiveUp("person", why))
+        return self._refused(call, "breaker_open", f"circuit breaker is open: {why}", hint, why)
+
+    def _refused(self, call: Call, code: str, message: str, hint: str, why: str) -> Ending:
+        with self._step(call.stage, call.name, call.args, error_code=code, retryable=False) as refused:
+            refused.error = message
+        return Ending(ToolResult(False, code, message, False, hint=hint), GiveUp("person", why))
 
     def _with_reflection(self, call: Call, claim: Claim | None) -> Effects[Ending]:
         tools = {call.name: call.function, **self.tools}
@@ -190,6 +198,14 @@ class Course:
 
     def _step(self, stage: str, name: str, value: Any = None, **meta: Any) -> OpenStep:
         return (self.trace.step if self.trace else step)(stage, name, value, **meta)
+
+
+def _comparable(args: Mapping[str, Any]) -> bytes | None:
+    """Equal for equal arguments. Of a value that is not data, such as a connection, only the type counts."""
+    try:
+        return orjson.dumps(args, lambda value: type(value).__name__, orjson.OPT_SORT_KEYS | orjson.OPT_NON_STR_KEYS)
+    except orjson.JSONEncodeError:
+        return None
 
 
 def _changed(call: Call, plan: Plan, function: Tool) -> Call:

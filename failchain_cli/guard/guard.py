@@ -1,7 +1,7 @@
 """The guard: its settings, and the two ways to call through it."""
 
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -100,9 +100,11 @@ class Guard:
         name: str | None,
         stage: str,
     ) -> Call:
-        name = name or next((known for known, tool in self._tools.items() if tool == fn), None) or _name_of(fn)
+        given = name or next((known for known, tool in self._tools.items() if tool == fn), None)
+        name, origin = (given, None) if given else (_name_of(fn), _origin_of(fn))
         key = None if key in (None, "") else str(key)
-        return Call(name, fn, {} if args is None else args, stage, side_effects, key, validate or self._validate)
+        args = {} if args is None else args
+        return Call(name, fn, args, stage, side_effects, key, validate or self._validate, origin)
 
     def _course(self) -> tuple[Course, Clock]:
         trace = self._trace or current_trace()
@@ -123,3 +125,10 @@ class Guard:
 
 def _name_of(tool: Tool) -> str:
     return _name_of(tool.func) if isinstance(tool, partial) else str(getattr(tool, "__name__", type(tool).__name__))
+
+
+def _origin_of(tool: Tool) -> Hashable:
+    if isinstance(tool, partial):
+        return _origin_of(tool.func)
+    owner = type(getattr(tool, "__self__", None)).__qualname__
+    return owner, getattr(tool, "__qualname__", None), getattr(tool, "__code__", None)

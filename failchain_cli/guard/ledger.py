@@ -2,6 +2,7 @@
 
 import threading
 from collections import OrderedDict
+from collections.abc import Hashable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
@@ -14,6 +15,7 @@ class Claim:
     """One tool's key. Only the call that holds it changes it."""
 
     result: ToolResult | None = None
+    arguments: bytes | None = None  # of the call that gave that result
     released: "Future[None] | None" = None  # set while a call holds it
     stragglers: "list[Future[Returned | Raised]]" = field(default_factory=list)
 
@@ -32,9 +34,9 @@ class Ledger:
     def __init__(self, size: int = 10_000) -> None:
         self._size = size
         self._lock = threading.Lock()
-        self._claims: OrderedDict[tuple[str, str], Claim] = OrderedDict()
+        self._claims: OrderedDict[tuple[Hashable, str], Claim] = OrderedDict()
 
-    def claim(self, tool: str, key: str) -> "Claim | Future[None]":
+    def claim(self, tool: Hashable, key: str) -> "Claim | Future[None]":
         """The claim, now the caller's to release; or else the future that ends when its holder does."""
         with self._lock:
             claim = self._claims.setdefault((tool, key), Claim())

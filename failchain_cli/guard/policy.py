@@ -1,7 +1,7 @@
 """What to do after a failed attempt: the table in the manual, as code."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -29,6 +29,7 @@ class Call:
     side_effects: bool | None = None
     key: str | None = None
     validate: Validator | None = None
+    origin: Hashable = None  # tells apart two functions that happen to have one name
 
 
 @dataclass(frozen=True)

@@ -78,3 +78,30 @@ def test_a_key_belongs_to_one_tool_and_one_trace_unless_a_ledger_is_shared(run):
     ledger = Ledger(size=2)
     assert [charge(key, ledger) for key in "aabca"] == ["3", "3", "4", "5", "6"]
     assert Guard(ledger=ledger).call(lambda: "mailed", idempotency_key="a").payload == "mailed"
+
+
+def test_two_functions_of_one_name_do_not_share_a_key(run):
+    class Payments:
+        def create(self):
+            return "paid"
+
+    class Letters:
+        def create(self):
+            return "mailed"
+
+    tools = [Payments().create, Letters().create, lambda: "packed", lambda: "shipped"]
+    results = [Guard(run.trace).call(tool, idempotency_key="order-1").payload for tool in tools]
+    assert results == ["paid", "mailed", "packed", "shipped"]
+
+
+def test_a_key_that_comes_again_with_other_arguments_is_refused(run):
+    paid = []
+
+    def pay(amount, currency):
+        paid.append(amount)
+
+    calls = [{"amount": 1, "currency": "EUR"}, {"currency": "EUR", "amount": 1}, {"amount": 2, "currency": "EUR"}]
+    _, repeated, changed = (Guard(run.trace).call(pay, args, idempotency_key="k") for args in calls)
+    assert paid == [1]
+    assert repeated.success
+    assert (changed.success, changed.code, changed.needs_human) == (False, "key_reused", True)
