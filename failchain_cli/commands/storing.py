@@ -12,7 +12,7 @@ from failchain_cli.read.files.find import find_logs
 from failchain_cli.rulebook.files import RuleFiles
 from failchain_cli.rulebook.load import load_reading_rules, masking_is_off
 from failchain_cli.store.database import Store
-from failchain_cli.store.sources import count_skipped, first_skipped
+from failchain_cli.store.sources import count_skipped, first_skipped, load_sources
 
 _SKIPPED_SHOWN = 10
 
@@ -38,4 +38,7 @@ def report_losses(store: Store, ingested: Ingested, progress: Progress) -> None:
         progress.warn(f"{skipped.file}:{skipped.line}: skipped: {skipped.reason}")
     if total > len(listed):
         progress.warn(f"{total:,} lines were skipped in all; `failchain formats FILE` counts them by reason")
+    read = set(ingested.sources)
+    if read and not any(source.mark.length for source in load_sources(store) if source.id in read):
+        progress.warn("the log is empty" if len(read) == 1 else f"all {len(read):,} logs are empty")
     report_refusals(ingested.refused, progress.warn, others_were_read=bool(ingested.sources))
