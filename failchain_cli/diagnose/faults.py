@@ -129,7 +129,7 @@ def _follow_up(chain: Chain, faults: list[Fault]) -> None:
             fault.repaired = _succeeded(call.parent)
         elif call.stage is None and call.name is None:
             # Of a logger's bare lines, "request finished" follows a failure as readily as a success.
-            fault.repaired = any(step.says_success for step in later(None, call))
+            fault.repaired = call.meta.get("handled") is True or any(step.says_success for step in later(None, call))
         else:
             fault.repaired = call.stage != "agent" and bool(later((call.stage, call.name), call))
         fault.repaired |= moved_on and (fault.cause.owner == "model" or call.place in ("parser", "agent"))

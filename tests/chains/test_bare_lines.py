@@ -33,3 +33,7 @@ def test_only_a_line_that_says_so_repairs_an_error(failchain, next_line, outcome
 )
 def test_an_owner_that_depends_on_the_place_needs_one(failchain, message, owner):
     assert verdict_on(failchain, f"ERROR request_id=r1 {message}")["owner"] == owner
+
+
+def test_an_error_that_was_only_warned_of_is_one_that_the_run_got_past(failchain):
+    assert verdict_on(failchain, 'WARNING request_id=r1 cache miss err="connection refused"')["outcome"] == "recovered"

@@ -64,6 +64,8 @@ def read_logger_keys(fields: Record, meta: Record, options: ReadOptions) -> None
         fields["output_value"] = meta.pop(said)
     fields["error"] = error
     fields.setdefault("status", "error")
+    if level == "warning":
+        meta["handled"] = True  # a program warns of what it caught and went on from
 
 
 def _read_time(fields: Record, meta: Record, options: ReadOptions) -> None:
