@@ -170,6 +170,13 @@ def test_masked_values_are_named_and_raw_takes_them_from_the_log_while_it_is_the
     assert failchain.json("repro", "t1", rotated, "--raw")["arguments"]["value"] == {"who": PHONE}
 
 
+def test_a_file_of_raw_values_is_for_its_owner_alone(failchain):
+    failchain("repro", "t1", failchain.log(null_crash(PHONE)), "--raw", "--output", "test_raw.py", umask=0o022)
+    written = failchain.folder / "test_raw.py"
+    assert PHONE in written.read_text(encoding="utf-8")
+    assert written.stat().st_mode & 0o777 == 0o600
+
+
 def test_it_says_when_the_source_is_masked_too_and_what_was_shortened(failchain):
     records = null_crash("138****5678")
     records[3]["meta"] = {"shortened": True, "output_bytes": 9000}

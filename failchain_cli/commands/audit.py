@@ -32,6 +32,7 @@ def codes(
     from failchain_cli.reports.audit.codes import audit_codes
 
     with open_workspace(options, logs, reading) as workspace:
+        workspace.refuse_overwriting(output)
         report = audit_codes(workspace.store, workspace.scope(filters))
     print_report(format, report, lambda: codes_screen(report, top), output)
 
@@ -60,6 +61,7 @@ def unknown(
     from failchain_cli.reports.audit.unknown import audit_unknown
 
     with open_workspace(options, logs, reading) as workspace:
+        workspace.refuse_overwriting(output)
         report = audit_unknown(workspace.store, workspace.scope(filters))
     if not draft:
         data = replace(report, errors=report.errors[:top])
@@ -96,6 +98,7 @@ def timeouts(
 
     asked = [parse_length(length, "--at").total_seconds() * 1000 for length in at or ()]
     with open_workspace(options, logs, reading) as workspace:
+        workspace.refuse_overwriting(output)
         report = audit_timeouts(workspace.store, workspace.scope(filters), workspace.rulebook, asked)
     print_report(format, report, lambda: timeouts_screen(report, top), output)
 
@@ -119,6 +122,7 @@ def retries(
     from failchain_cli.reports.audit.retries import audit_retries
 
     with open_workspace(options, logs, reading) as workspace:
+        workspace.refuse_overwriting(output)
         report = audit_retries(workspace.store, workspace.scope(filters), workspace.rulebook)
     print_report(format, report, lambda: retries_screen(report, top), output)
 
@@ -142,5 +146,6 @@ def coverage(
     from failchain_cli.reports.audit.coverage import audit_coverage
 
     with open_workspace(options, logs, reading) as workspace:
+        workspace.refuse_overwriting(output)
         report = audit_coverage(workspace.store, workspace.scope(filters), workspace.rulebook)
     print_report(format, report, lambda: coverage_screen(report, top), output)

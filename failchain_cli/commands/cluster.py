@@ -25,5 +25,6 @@ def cluster(
     from failchain_cli.reports.cluster import cluster_detail
 
     with open_workspace(options, logs, reading) as workspace:
+        workspace.refuse_overwriting(output)
         report = cluster_detail(workspace.store, workspace.scope(filters, whole_store=True), cluster_id)
     print_report(format, report, lambda: cluster_screen(report), output)

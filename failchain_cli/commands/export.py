@@ -50,7 +50,6 @@ def export(
     """
     from tempfile import TemporaryDirectory
 
-    from failchain_cli.commands.private_files import refuse_overwriting
     from failchain_cli.commands.workspace import open_workspace
     from failchain_cli.render.words import plural
     from failchain_cli.store.export import export_views
@@ -60,7 +59,7 @@ def export(
         drafts = {name: Path(folder, name) for name in targets}
         with open_workspace(options, logs, reading) as workspace:
             for target in targets.values():
-                refuse_overwriting(workspace.store, target)
+                workspace.refuse_overwriting(target)
             counts = export_views(workspace.store, *workspace.scope(filters).where(), format, drafts)
         for name, target in targets.items():
             _deliver(drafts[name], target, format)

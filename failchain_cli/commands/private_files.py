@@ -7,10 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from failchain_cli.commands.output import print_lines, replacing
-from failchain_cli.core.errors import FailchainError
 from failchain_cli.render.screen import harmless
-from failchain_cli.store.database import Store
-from failchain_cli.store.sources import load_sources
 
 
 @contextmanager
@@ -29,12 +26,3 @@ def print_data(lines: Iterable[str], output: Path | None = None) -> None:
         return
     with private_file(output) as file:
         file.writelines(f"{line}\n".encode() for line in lines)
-
-
-def refuse_overwriting(store: Store, output: Path | None) -> None:
-    if output is None or not output.is_file():
-        return
-    if output.samefile(store.path):
-        raise FailchainError(f"--output: {output} is the store itself; name another file")
-    if str(output.resolve()) in {source.path for source in load_sources(store) if source.is_current}:
-        raise FailchainError(f"--output: {output} is one of the logs that were read; name another file")

@@ -27,14 +27,14 @@ def report(
 
     Example: failchain report sample_logs --output report.html
     """
-    from failchain_cli.commands.private_files import print_data, refuse_overwriting
+    from failchain_cli.commands.private_files import print_data
     from failchain_cli.commands.workspace import open_workspace
     from failchain_cli.render.console.page import page_of
     from failchain_cli.render.console.receipt import Receipt, receipt_screen
     from failchain_cli.reports.console import console
 
     with open_workspace(options, logs, reading) as workspace:
-        refuse_overwriting(workspace.store, output)
+        workspace.refuse_overwriting(output)
         data = console(workspace.store, workspace.scope(filters), max_chains)
     # Names only: the value of --user or --text may be just what the masks hide.
     used = [f"--{name.replace('_', '-')}" for name, value in asdict(filters).items() if value]

@@ -31,6 +31,7 @@ def repro(
     """
     from failchain_cli.chains.chain import Chain
     from failchain_cli.commands.inputs import read_options
+    from failchain_cli.commands.private_files import print_data
     from failchain_cli.commands.workspace import open_workspace
     from failchain_cli.diagnose.verdicts import diagnose
     from failchain_cli.pipeline.jobs import HowToRead
@@ -43,6 +44,7 @@ def repro(
     check_function_name("--target", target)
     check_function_name("--stub", stub)
     with open_workspace(options, logs, reading) as workspace:
+        workspace.refuse_overwriting(output)
         records, salt = records_of(workspace.store, workspace.trace_id(trace_id)), workspace.store.salt
     source: Source = "store"
     if raw:
@@ -56,10 +58,11 @@ def repro(
 
     chain = Chain(records)
     fixture = fixture_for(chain, diagnose(chain, workspace.rulebook), source)
+    write = print_data if raw and output else print_lines  # a file of unmasked values is for its owner alone
     if format == "json":
-        print_lines([as_json(fixture)], output)
+        write([as_json(fixture)], output)
         return
     test = as_pytest(fixture, target, stub).rstrip()
-    print_lines([fenced(test, "python") if format == "markdown" else test], output)
+    write([fenced(test, "python") if format == "markdown" else test], output)
     for note in fixture.notes:
         tell(f"note: {note}")

@@ -27,6 +27,7 @@ def show(
     from failchain_cli.reports.timeline import timeline
 
     with open_workspace(options, logs, reading) as workspace:
+        workspace.refuse_overwriting(output)
         report = timeline(workspace.store, workspace.trace_id(trace_id))
     if step is None:
         data = {**report.chain, "timeline": report.steps, "cleared": report.cleared}

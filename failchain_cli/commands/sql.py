@@ -39,7 +39,7 @@ def sql(
 
     Example: failchain sql "SELECT owner, count(*) FROM chains GROUP BY owner" sample_logs
     """
-    from failchain_cli.commands.private_files import print_data, refuse_overwriting
+    from failchain_cli.commands.private_files import print_data
     from failchain_cli.commands.workspace import open_workspace, store_path
     from failchain_cli.core.jsontext import dump
     from failchain_cli.render.query import csv_lines, query_screen
@@ -50,7 +50,7 @@ def sql(
         limit = _ON_A_SCREEN
     # The workspace may be open for writing, so the query gets a connection of its own.
     with open_workspace(options, logs, reading) as workspace:
-        refuse_overwriting(workspace.store, output)
+        workspace.refuse_overwriting(output)
     with open_store(store_path(options), write=False, notify=tell) as store:
         report = answer(store, query, limit, for_csv=format == "csv")
     if format == "csv":

@@ -46,6 +46,7 @@ def weekly(
 
     length = None if window is None else parse_length(window, "--window")
     with open_workspace(options, logs, reading) as workspace:
+        workspace.refuse_overwriting(output)
         scope = workspace.scope(filters, whole_store=True)
         period = window_of(scope.since, scope.until, length)
         report = review(

@@ -16,6 +16,7 @@ from failchain_cli.reports.scope import Scope, moment_of
 from failchain_cli.rulebook.files import RuleFiles, fingerprint
 from failchain_cli.store.database import Store
 from failchain_cli.store.opening import default_path, open_store
+from failchain_cli.store.sources import load_sources
 
 if TYPE_CHECKING:
     from failchain_cli.core.masking import Masker
@@ -41,6 +42,14 @@ class Workspace:
         from failchain_cli.rulebook.load import load_reading_rules
 
         return Masker(load_reading_rules(self.rule_files).masks, self.store.salt)
+
+    def refuse_overwriting(self, output: Path | None) -> None:
+        if output is None or not output.is_file():
+            return
+        if output.samefile(self.store.path):
+            raise FailchainError(f"--output: {output} is the store itself; name another file")
+        if str(output.resolve()) in {source.path for source in load_sources(self.store) if source.is_current}:
+            raise FailchainError(f"--output: {output} is one of the logs that were read; name another file")
 
     def trace_id(self, typed: str) -> str:
         try:

@@ -10,6 +10,8 @@ import pytest
 from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
+from failchain_cli.commands.app import COMMANDS
+
 HOSTILE = (
     "[bold red]x[/] [tool_execute] \x1b[2J\x1b]0;t\x07 \u202e"
     " <b>y</b> ![i](http://e.test/i) *z* `c` | www.e.test\n# h\n```"
@@ -98,3 +100,23 @@ def test_warnings_stay_out_of_the_report(quick):
 def test_the_store_is_readable_by_its_owner_only(failchain):
     failchain("blame", failchain.log([{"trace_id": "run"}]), umask=0)
     assert stat.S_IMODE(failchain.db.stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["show run", "repro run", "cluster 0", "blame", "list", "weekly", *(name for name in COMMANDS if "audit" in name)],
+)
+def test_a_report_overwrites_neither_a_log_nor_the_store(quick, command):
+    log = quick.log([{"trace_id": "run", "stage": "tool_execute", "error": "KeyError: 'place'"}])
+    logged = log.read_bytes()
+
+    assert "one of the logs" in quick(*command.split(), log, "--output", log, status=2).stderr
+    assert "the store itself" in quick(*command.split(), "--output", quick.db, status=2).stderr
+    assert log.read_bytes() == logged
+    assert quick.json("blame")["chains"] == 1
+
+
+def test_a_log_with_nothing_in_it_is_called_empty(failchain):
+    empty, full = failchain.log([], "empty.jsonl"), failchain.log([{"trace_id": "a"}])
+    assert "the log is empty" in failchain("blame", empty).stderr
+    assert failchain("blame", empty, full).stderr == ""
