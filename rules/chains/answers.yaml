@@ -67,19 +67,22 @@
           - side_effects: true
           - name:
               matches:
-                - '(^|[_. -])(cancel|refund|send|create|book|update|delete|remove|pay|charge|submit|transfer|schedule|save|write|post|add|set|place|reserve|issue)(?-i:$|[^a-z])'
+                - '(^|[_. -])(cancel|refund|send|create|book|update|delete|remove|pay|charge|submit|transfer|schedule|save|write|post|add|set|place|reserve|issue|change|modify|edit|replace|rename|move|reschedule)(?-i:$|[^a-z])'
                 - '取消|退款|发送|创建|预订|修改|删除|支付|提交|转账|保存|下单'
     - as: answer
       when:
         is_answer: true
         output:
           matches:
-            - "\\b((has|have) (now )?been|(I|we)( have|['’]ve)|is now|successfully) (successfully )?(cancell?ed|refunded|sent|created|booked|updated|changed|deleted|removed|paid|charged|submitted|transferred|scheduled|saved|posted|added|placed|reserved|issued|processed)\\b"
-            - '已经?(为您|帮您|为你|帮你)?(成功)?(取消|退款|发送|创建|预订|修改|更新|删除|支付|提交|转账|保存|下单|办理)|(取消|退款|发送|创建|预订|修改|删除|支付|提交|转账|保存|下单)成功'
+            - "\\b((has|have) (now )?been|(I|we)( have|['’]ve)?|is now|successfully) (successfully |now |just )?(\\w+ed|sent|paid|set|made|written)\\b"
+            - "^\\W*(done|\\w+ed|sent|paid)\\b|\\b(all set|(was|is) (successful|complete|confirmed|done))\\b"
+            - '成功|已经?(为您|帮您|为你|帮你)|已经?(取消|退款|发送|创建|预订|修改|更新|删除|支付|提交|转账|保存|下单|办理|完成)'
         not:
           any:
             - output: {matches: *cannot}
-            - output: {matches: "\\b(not|never|already|however|but|fail\\w*|error)\\b|n['’]t\\b|失败|未能|没有|但"}
+            - output: {matches: "\\b(not|never|already|however|but|fail\\w*|error|tried|attempted|declined|denied|rejected|instead|unfortunately|escalated|transferred you)\\b|n['’]t\\b|\\?|失败|[未没不但？]|转接|人工"}
+            # What was done may be only a step towards it.
+            - output: {matches: '\b(noted|checked|looked|forwarded|flagged|reported|asked|queued|later|manually|colleague|team will)\b|记录|反馈|稍后'}
       says: told the user that it was done
   advice: Check the result of $fault.name in code before the agent may confirm, and tell this user that it did not happen.
   examples:
@@ -90,7 +93,16 @@
       in Chinese:
         - {stage: tool_execute, name: send_invoice, error: 503 Service Unavailable, blamed: true}
         - {stage: final_output, output: 发票已为您发送。}
+      in few words:
+        - {stage: tool_execute, name: move_meeting, error: 503 Service Unavailable, blamed: true}
+        - {stage: final_output, output: Moved to Friday.}
     quiet:
+      it was passed on:
+        - {stage: tool_execute, name: cancel_plan, error: 503 Service Unavailable}
+        - {stage: final_output, output: "I've noted your request, and a colleague will finish it today."}
+      a person takes over:
+        - {stage: tool_execute, name: cancel_plan, error: 503 Service Unavailable}
+        - {stage: final_output, output: 已为您转接人工客服。}
       only a look-up failed afterwards:
         - {stage: tool_execute, name: book_table, output: done}
         - {stage: tool_execute, name: get_booking, error: 503 Service Unavailable}

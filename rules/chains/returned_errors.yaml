@@ -85,16 +85,27 @@
   when:
     stage: [tool_execute, retrieval]
     # This says nothing that the flags do not, but SQL can test it, which spares most results from being parsed.
-    output: {matches: 'err(or|_?code|no)|(success|succeeded|ok)\W+false|status\W+exception|status_?code|http_?status'}
-    result_flags:
-      matches:
-        - '^(is_?error=true|(success|succeeded|ok)=false|status=(error|exception))$'
-        - '^error=(true|.{6,})'
-        - '^(status_?code|http_?status)=[45]\d\d$'
-        - '^(err(or)?_?code|errno)=(-[1-9]\d*|[1-9]\d?|[13-9]\d\d|[1-9]\d{3,})$'  # neither 0 nor 2xx
+    output: {matches: 'err(or|_?code|no)|(success|succeeded|ok)\W+false|status\W+exception|status_?code|http_?status|\bcode\W+[45]\d\d\b'}
+    any:
+      - result_flags: {matches: '^(is_?error=true|(success|succeeded|ok)=false|status=(error|exception))$|^error=(true|.{6,})'}
+      # A code alone is data when the tool's job is to report on something else.
+      - any:
+          - result_flags:
+              matches:
+                - '^(status_?code|http_?status)=[45]\d\d$'
+                - '^(err(or)?_?code|errno)=(-[1-9]\d*|[1-9]\d?|[13-9]\d\d|[1-9]\d{3,})$'  # neither 0 nor 2xx
+          - all: [{result_flags: {matches: '^code=[45]\d\d$'}}, {result_flags: {matches: '^(msg|message)='}}]
+            not: {result_flags: {matches: '^(data|result)='}}
+        not:
+          any:
+            - name: {matches: 'error|check_?(url|link|site|endpoint)|\bping|probe|monitor|health|uptime|错误码'}
+            - result_flags: {matches: '^status=(undeliver|bounce|reject|expire|cancel)'}
     # A job's status report may hold the job's error. Looking it up did not fail.
     not:
-      result_flags: {matches: '^((success|ok)=true|is_?error=false|error=(none|null|false|no error)|(\w*_)?id=.*|state=.*|(err_?)?(msg|message)=(ok|success|成功))$'}
+      result_flags:
+        matches:
+          - '^((success|ok)=true|is_?error=false|error=(none|null|false|no error)|(err_?)?(msg|message)=(ok|success|成功))$'
+          - '^((\w*_|s|uu)?id|state)='
       not: {result_flags: {matches: '^(is_?error=true|(success|ok)=false|jsonrpc=.*)$'}}
   says: reported success, but its result says otherwise
   advice: Check the failure flag in what $this.name returns before it enters the context.
@@ -108,7 +119,13 @@
         - {stage: tool_execute, output: {error: {code: 503, message: try later}}}
       a code that is not zero:
         - {stage: tool_execute, output: {errcode: 45009, errmsg: api freq out of limit}}
+      an envelope with no data:
+        - {stage: tool_execute, output: {code: 503, msg: 系统维护中, data: null}}
     quiet:
+      what a probe saw:
+        - {stage: tool_execute, name: probe_endpoint, output: {status_code: 502, latency_ms: 40}}
+      the meaning of a code:
+        - {stage: tool_execute, name: explain_error, output: {error_code: 1062, message: duplicate entry}}
       a code of zero:
         - {stage: tool_execute, output: {errcode: 0, errmsg: done}}
       an empty error key:

@@ -10,6 +10,7 @@
         - near \S+ syntax error|(Parser|Binder|Catalog) Error
         - no such (table|column|function)|unknown column|ambiguous column|invalid (column|object) name
         - Undefined(Column|Table|Function)|unrecognized name
+        - \bProgrammingError
         - \b(query|sql|statement)\b.{0,30}(references|refers to|syntax|is invalid|malformed)
         - \b(column|relation|table|operator|function)\b \S* ?(does not|doesn.t) exist
         - column.{0,40}(ambiguous|GROUP BY|(not|n.t) (found )?in (the )?table)|ORA-009\d\d
@@ -87,13 +88,15 @@
     # Only the tool's name tells the model's code from the tool's own.
     name:
       matches:
-        - (^|[^a-z])(i?python3?|bash|shell|terminal|repl|sandbox|jupyter|sql)|interpreter
+        - (^|[^a-z])(i?python3?|bash|shell|terminal|repl|sandbox|jupyter)|interpreter
         - (run|exec\w*|eval).?(code|script|command|cell|js)|code.?(exec|run)|^exec$
   advice: Send the traceback back to the model, with a sample of the data that its code works on.
   examples:
     fires:
       in a code tool: [{stage: tool_execute, name: run_python, error: "KeyError: 'Revenue'"}]
     quiet:
+      SQL cannot raise Python's errors:
+        - {stage: tool_execute, name: run_sql, error: "TypeError: Object of type date is not JSON serializable"}
       in any other tool: [{stage: tool_execute, name: get_report, error: "KeyError: 'Revenue'"}]
 
 - id: null-dereference
@@ -174,20 +177,27 @@
   when:
     stage: tool_execute
     error: {matches: *refused_sql}
-    input: {matches: '^\s*\{'}
-    not:
-      any:
-        - input:
-            matches:
-              - '\b(select|insert|update|delete|create|alter|drop|with|from|where|describe|show|pragma)\s'
-              - '"\w*(sql|query|statement|code|command|column|table|field|filter|where|sort|order_?by|expr)\w*"\s*:'
-        - name: {matches: 'sql|query_?(db|database)|(run|exec\w*)_?query'}
-        - {shortened: true}
-  advice: The arguments hold no SQL. Bring the query in $this.name in line with the database's schema.
+    any:
+      - traceback: {matches: '["''](select\b.*\bfrom|insert into|update \S+ set|delete from)\b'}
+        not: {input: {matches: &sql '\b(select|insert|update|delete|create|alter|drop|with|from|where|describe|show|pragma)\s'}}
+      - input: {matches: '^\s*\{'}
+        not:
+          any:
+            - input: {matches: *sql}
+            - input: {matches: '"\w*(sql|query|statement|code|command|column|table|field|filter|where|sort|order_?by|expr)\w*"\s*:'}
+            - name: {matches: 'sql|query_?(db|database)|(run|exec\w*)_?query'}
+            - shortened: true
+  advice: The arguments hold no SQL. Correct the query in $this.name, and pass values to it as parameters.
   examples:
     fires:
       a column was renamed:
         - {stage: tool_execute, name: invoices, input: {customer: 7}, error: 'column "due" does not exist'}
+      a quote in a value broke it:
+        - stage: tool_execute
+          name: find_people
+          input: {query: O'Neill}
+          error: 'near "Neill": syntax error'
+          traceback: db.execute(f"SELECT id FROM people WHERE name = '{query}'")
     quiet:
       the model wrote the query:
         - {stage: tool_execute, name: db, input: {q: SELECT due FROM bills}, error: 'column "due" does not exist'}
