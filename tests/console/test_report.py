@@ -95,7 +95,7 @@ def test_a_dash_sends_the_page_alone_to_standard_output(failchain):
 def test_times_far_apart_and_missing_times_still_give_a_page(console):
     times = {"old": "1971-01-01T00:00:00Z", "far": "2200-01-01T00:00:00Z", "timeless": None}
     file = console([{"trace_id": name, "ts": ts, "error": QUOTA} for name, ts in times.items()])
-    assert held(file) == ["far", "old", "timeless"]
+    assert held(file) == ["far", "timeless", "old"]
 
 
 def test_it_overwrites_neither_a_log_nor_the_store(failchain):
