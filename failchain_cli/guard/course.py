@@ -201,11 +201,17 @@ class Course:
 
 
 def _comparable(args: Mapping[str, Any]) -> bytes | None:
-    """Equal for equal arguments. Of a value that is not data, such as a connection, only the type counts."""
+    """Equal for equal arguments."""
     try:
-        return orjson.dumps(args, lambda value: type(value).__name__, orjson.OPT_SORT_KEYS | orjson.OPT_NON_STR_KEYS)
+        return orjson.dumps(args, _as_data, orjson.OPT_SORT_KEYS | orjson.OPT_NON_STR_KEYS)
     except orjson.JSONEncodeError:
         return None
+
+
+def _as_data(value: Any) -> str:
+    """A Decimal is told by its value. Of what has no equality of its own, such as a connection, the type counts."""
+    kind: Any = type(value)
+    return str(kind.__name__) if kind.__eq__ is object.__eq__ else repr(value)
 
 
 def _changed(call: Call, plan: Plan, function: Tool) -> Call:

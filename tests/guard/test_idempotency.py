@@ -1,6 +1,7 @@
 import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
 
 from failchain_cli.guard import Guard, Ledger
 from tests.record.logs import FakeClock
@@ -105,3 +106,12 @@ def test_a_key_that_comes_again_with_other_arguments_is_refused(run):
     assert paid == [1]
     assert repeated.success
     assert (changed.success, changed.code, changed.needs_human) == (False, "key_reused", True)
+
+
+def test_a_decimal_is_compared_by_value_and_a_connection_is_not_compared(run):
+    def pay(amount, connection):
+        return "paid"
+
+    calls = [{"amount": Decimal(amount), "connection": object()} for amount in ("9.50", "9.50", "95")]
+    results = [Guard(run.trace).call(pay, args, idempotency_key="k") for args in calls]
+    assert [(result.success, result.attempts) for result in results] == [(True, 1), (True, 0), (False, 0)]
