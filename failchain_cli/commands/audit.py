@@ -31,8 +31,7 @@ def codes(
     from failchain_cli.render.audit.codes import codes_screen
     from failchain_cli.reports.audit.codes import audit_codes
 
-    with open_workspace(options, logs, reading) as workspace:
-        workspace.refuse_overwriting(output)
+    with open_workspace(options, logs, reading, output) as workspace:
         report = audit_codes(workspace.store, workspace.scope(filters))
     print_report(format, report, lambda: codes_screen(report, top), output)
 
@@ -60,8 +59,7 @@ def unknown(
     from failchain_cli.render.audit.unknown import unknown_screen
     from failchain_cli.reports.audit.unknown import audit_unknown
 
-    with open_workspace(options, logs, reading) as workspace:
-        workspace.refuse_overwriting(output)
+    with open_workspace(options, logs, reading, output) as workspace:
         report = audit_unknown(workspace.store, workspace.scope(filters))
     if not draft:
         data = replace(report, errors=report.errors[:top])
@@ -97,8 +95,7 @@ def timeouts(
     from failchain_cli.reports.audit.timeouts import audit_timeouts
 
     asked = [parse_length(length, "--at").total_seconds() * 1000 for length in at or ()]
-    with open_workspace(options, logs, reading) as workspace:
-        workspace.refuse_overwriting(output)
+    with open_workspace(options, logs, reading, output) as workspace:
         report = audit_timeouts(workspace.store, workspace.scope(filters), workspace.rulebook, asked)
     print_report(format, report, lambda: timeouts_screen(report, top), output)
 
@@ -121,8 +118,7 @@ def retries(
     from failchain_cli.render.audit.retries import retries_screen
     from failchain_cli.reports.audit.retries import audit_retries
 
-    with open_workspace(options, logs, reading) as workspace:
-        workspace.refuse_overwriting(output)
+    with open_workspace(options, logs, reading, output) as workspace:
         report = audit_retries(workspace.store, workspace.scope(filters), workspace.rulebook)
     print_report(format, report, lambda: retries_screen(report, top), output)
 
@@ -145,7 +141,6 @@ def coverage(
     from failchain_cli.render.audit.coverage import coverage_screen
     from failchain_cli.reports.audit.coverage import audit_coverage
 
-    with open_workspace(options, logs, reading) as workspace:
-        workspace.refuse_overwriting(output)
+    with open_workspace(options, logs, reading, output) as workspace:
         report = audit_coverage(workspace.store, workspace.scope(filters), workspace.rulebook)
     print_report(format, report, lambda: coverage_screen(report, top), output)

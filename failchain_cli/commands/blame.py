@@ -35,8 +35,7 @@ def blame(
     from failchain_cli.reports.blame import blame as blame_report
     from failchain_cli.reports.chains import verdict_lines
 
-    with open_workspace(options, logs, reading) as workspace:
-        workspace.refuse_overwriting(output)
+    with open_workspace(options, logs, reading, output) as workspace:
         scope = workspace.scope(filters)
         report = blame_report(workspace.store, scope)
         lines = verdict_lines(workspace.store, scope) if format == "jsonl" else None

@@ -24,7 +24,6 @@ def cluster(
     from failchain_cli.render.cluster import cluster_screen
     from failchain_cli.reports.cluster import cluster_detail
 
-    with open_workspace(options, logs, reading) as workspace:
-        workspace.refuse_overwriting(output)
+    with open_workspace(options, logs, reading, output) as workspace:
         report = cluster_detail(workspace.store, workspace.scope(filters, whole_store=True), cluster_id)
     print_report(format, report, lambda: cluster_screen(report), output)

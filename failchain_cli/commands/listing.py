@@ -40,8 +40,7 @@ def list_chains(
 
     if limit is None and format in ("text", "markdown"):
         limit = _ON_A_SCREEN
-    with open_workspace(options, logs, reading) as workspace:
-        workspace.refuse_overwriting(output)
+    with open_workspace(options, logs, reading, output) as workspace:
         scope = workspace.scope(filters)
         total = count_chains(workspace.store, scope)
         lines = verdict_lines(workspace.store, scope, newest_first=True, limit=limit and min(limit, total))

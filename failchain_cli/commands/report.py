@@ -33,8 +33,7 @@ def report(
     from failchain_cli.render.console.receipt import Receipt, receipt_screen
     from failchain_cli.reports.console import console
 
-    with open_workspace(options, logs, reading) as workspace:
-        workspace.refuse_overwriting(output)
+    with open_workspace(options, logs, reading, output) as workspace:
         data = console(workspace.store, workspace.scope(filters), max_chains)
     # Names only: the value of --user or --text may be just what the masks hide.
     used = [f"--{name.replace('_', '-')}" for name, value in asdict(filters).items() if value]

@@ -43,8 +43,7 @@ def repro(
 
     check_function_name("--target", target)
     check_function_name("--stub", stub)
-    with open_workspace(options, logs, reading) as workspace:
-        workspace.refuse_overwriting(output)
+    with open_workspace(options, logs, reading, output) as workspace:
         records, salt = records_of(workspace.store, workspace.trace_id(trace_id)), workspace.store.salt
     source: Source = "store"
     if raw:

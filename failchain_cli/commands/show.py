@@ -26,8 +26,7 @@ def show(
     from failchain_cli.render.show import show_screen, step_screen
     from failchain_cli.reports.timeline import timeline
 
-    with open_workspace(options, logs, reading) as workspace:
-        workspace.refuse_overwriting(output)
+    with open_workspace(options, logs, reading, output) as workspace:
         report = timeline(workspace.store, workspace.trace_id(trace_id))
     if step is None:
         data = {**report.chain, "timeline": report.steps, "cleared": report.cleared}

@@ -45,8 +45,7 @@ def weekly(
     from failchain_cli.reports.window import window_of
 
     length = None if window is None else parse_length(window, "--window")
-    with open_workspace(options, logs, reading) as workspace:
-        workspace.refuse_overwriting(output)
+    with open_workspace(options, logs, reading, output) as workspace:
         scope = workspace.scope(filters, whole_store=True)
         period = window_of(scope.since, scope.until, length)
         report = review(

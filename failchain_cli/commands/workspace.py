@@ -101,10 +101,20 @@ def open_workspace(
     options: StoreOptions,
     logs: Sequence[str] | None = None,
     reading: InputOptions | None = None,
+    output: Path | None = None,
     *,
     write: bool = False,
 ) -> Iterator[Workspace]:
     """Leave the block before printing: until then other commands may have to wait."""
+    with _up_to_date(options, logs, reading, write) as workspace:
+        workspace.refuse_overwriting(output)
+        yield workspace
+
+
+@contextmanager
+def _up_to_date(
+    options: StoreOptions, logs: Sequence[str] | None, reading: InputOptions | None, write: bool
+) -> Iterator[Workspace]:
     path, rule_files = store_path(options), options.rule_files()
     if not logs and not write:
         with open_store(path, write=False, notify=tell) as store:
