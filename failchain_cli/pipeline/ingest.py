@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from hashlib import blake2b
 from itertools import count
 from pathlib import Path
@@ -53,8 +54,12 @@ class _Ingest:
     def __init__(self, store: Store, how: HowToRead, workers: Workers, progress: Progress) -> None:
         self._store, self._how, self._workers, self._progress = store, how, workers, progress
         self._result = Ingested()
-        self._mapping_check = MappingCheck(how.options.mapping, how.masker, progress.warn)
         self._spools = (store.work_folder / f"steps-{number}.jsonl" for number in count())
+
+    @cached_property
+    def _mapping_check(self) -> MappingCheck:
+        """Made when a file is read, so that unchanged logs do not pay for compiling the masks."""
+        return MappingCheck(self._how.options.mapping, self._how.masker, self._progress.warn)
 
     def run(self, logs: Sequence[LogFile]) -> Ingested:
         how = self._how
