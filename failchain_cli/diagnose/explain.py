@@ -65,7 +65,7 @@ def _miss(rule: Rule, chain: Chain, verdict: Verdict) -> Explanation:
     for count, link in enumerate(rule.links, 1):
         if (further := next(extend(rule.links[:count], pools, chain, {}, -1), None)) is None:
             stop = _stopped(Explanation(rule.id, rule.title, False, "", []), link, matched, chain)
-            prefix = f"at its link '{link.name}' ({count} of {len(rule.links)}), " * (len(rule.links) > 1)
+            prefix = f"at its link '{link.name}' ({count} of {len(rule.links)}), " if len(rule.links) > 1 else ""
             return replace(stop, because=prefix + stop.because)
         matched = further
     other = f"{verdict.rule} explains the run instead" if verdict.rule else "it has no bearing on this run's outcome"
@@ -95,8 +95,12 @@ def _stopped(miss: Explanation, link: Link, matched: dict[str, list[Facts]], cha
     reasons = [f"a step before it cancels it, in which {_in_words(link.unless)}"] if link.unless else []
     reasons += [f"a later step cancels it, in which {_in_words(link.never)}"] if link.never else []
     if link.times > 1:
-        too_few = f"fewer than {link.times} steps fit" + f" with the same {' and '.join(link.same)}" * bool(link.same)
-        reasons = [too_few] if len(fitting) < link.times else [too_few] * bool(link.same) + reasons
+        alike = f" with the same {' and '.join(link.same)}" if link.same else ""
+        too_few = f"fewer than {link.times} steps fit{alike}"
+        if len(fitting) < link.times:
+            reasons = [too_few]
+        elif link.same:
+            reasons.insert(0, too_few)
     return replace(miss, because="; or ".join(reasons) or "the steps that fit are too far from the link before it")
 
 

@@ -55,19 +55,11 @@ class Test:
     def pattern(self) -> str:
         return text_pattern(self.operator, self.values)
 
-    def __str__(self) -> str:
-        values = ", ".join(str(value).lower() if isinstance(value, bool) else str(value) for value in self.values)
-        return f"{self.field} {'is not' if self.operator == 'not' else self.operator} {values}"
-
 
 @dataclass(frozen=True, eq=False)
 class Group:
     kind: str  # all, any or not
     parts: tuple["Condition", ...]
-
-    def __str__(self) -> str:
-        inner = (" or " if self.kind == "any" else " and ").join(map(str, self.parts))
-        return f"not ({inner})" if self.kind == "not" else inner if len(self.parts) == 1 else f"({inner})"
 
 
 Condition = Test | Group
